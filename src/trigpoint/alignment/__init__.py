@@ -1,0 +1,1 @@
+"""Word alignment: statistical, by encoder, and both together."""

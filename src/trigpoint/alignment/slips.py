@@ -1,0 +1,106 @@
+"""Finding stretches where one file has slipped against the other, so that its rows translate their neighbours."""
+
+import logging
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from trigpoint.alignment import hmm
+from trigpoint.alignment.statistical import Decoder, lexicon_of
+from trigpoint.corpus.arrays import Bools, Floats, Ints, offsets_of
+from trigpoint.corpus.tokens import Tokens
+from trigpoint.execution.compiled import kernel
+from trigpoint.execution.shards import in_order
+
+log = logging.getLogger(__name__)
+
+_SHIFTS = np.array([0, 1, -1, 2, -2, 3, -3])
+_ALWAYS_CHECKED = 2_000  # rows; in a larger corpus, lengths choose where to look
+_MOST_FROM_A_ROW, _COST_OF_A_SLIP = 6.0, 7.0  # log odds: a stretch needs three rows at least
+_OWN_COUNT = 1.3  # a pair of words counted no more than this may come from the very row in question
+
+
+class Slip(NamedTuple):
+    """Rows `start:end` of the first text translate the rows `shift` further on in the second."""
+
+    start: int
+    end: int
+    shift: int
+
+
+def find_slips(decoder: Decoder) -> list[Slip]:
+    first, second = decoder.first.tokens, decoder.second.tokens
+    by_length = _length_odds(first, second)
+    suspect = np.ones(len(first), bool) if len(first) <= _ALWAYS_CHECKED else _suspects(by_length)
+    lexicon = lexicon_of(decoder.model, _OWN_COUNT)
+
+    def odds_of(rows: Ints) -> Floats:
+        others = [np.clip(rows + shift, 0, len(first) - 1) for shift in _SHIFTS]
+        return np.stack([hmm.evidence(*decoder.words, lexicon, rows, other) for other in others], axis=1)
+
+    gains = np.full((len(first), len(_SHIFTS)), -_MOST_FROM_A_ROW / 2)
+    shards = decoder.shards(np.flatnonzero(suspect))
+    for rows, odds in zip(shards, in_order(odds_of, shards, decoder.workers), strict=True):
+        gains[rows] = np.clip(odds - odds[:, :1] + by_length[rows] / 2, -_MOST_FROM_A_ROW, _MOST_FROM_A_ROW)
+    gains[:, 0] = 0
+    gains[decoder.pair_counts == 0] = 0
+    shifts = _SHIFTS[_best_path(gains, _COST_OF_A_SLIP)]
+    edges = np.flatnonzero(np.diff(shifts, prepend=0, append=0)).tolist()
+    return [Slip(start, end, int(shifts[start])) for start, end in pairwise(edges) if shifts[start]]
+
+
+def slipped_rows(slips: list[Slip], count: int) -> Bools:
+    """The stretches, with the rows at their edges whose translations were pushed out."""
+    rows = np.zeros(count, bool)
+    for start, end, shift in slips:
+        rows[max(start + min(shift, 0), 0) : end + max(shift, 0)] = True
+    return rows
+
+
+def report_slips(slips: list[Slip], first: Path, second: Path) -> None:
+    if slips:
+        listed = ", ".join(f"rows {start + 1}-{end} by {shift:+}" for start, end, shift in slips[:5])
+        count = sum(end - start for start, end, _ in slips)
+        more = f" and {len(slips) - 5} more" if len(slips) > 5 else ""
+        log.warning(
+            "%s has slipped against %s in %d rows, which get no links: %s%s", second, first, count, listed, more
+        )
+
+
+def _length_odds(first: Tokens, second: Tokens) -> Floats:
+    """[rows, shifts]: how much better the lengths in letters agree with each shift than with none."""
+    own, other = (np.log(_letters(text) + 10.0) for text in (first, second))
+    usual = np.median(own - other) if len(own) else 0
+    rows = np.clip(np.arange(len(own))[:, None] + _SHIFTS, 0, max(len(own) - 1, 0))
+    fit = -np.minimum(((own[:, None] - other[rows] - usual) / 0.17) ** 2 / 2, 5)
+    odds: Floats = fit - fit[:, :1]
+    return odds
+
+
+def _letters(text: Tokens) -> Ints:
+    return np.diff(offsets_of(np.array([len(word) for word in text.types], np.int32)[text.ids])[text.offsets])
+
+
+def _suspects(by_length: Floats) -> Bools:
+    promising = (by_length[:-2] + by_length[1:-1] + by_length[2:]).max(1) > 4
+    return np.convolve(np.pad(promising, 1), np.ones(13), "same") > 0
+
+
+@kernel
+def _best_path(gains: Floats, cost: float) -> Ints:
+    """Viterbi over shifts, starting and ending with none."""
+    came_from, totals = np.zeros(gains.shape, np.int8), np.full(gains.shape[1], -np.inf)
+    totals[0] = 0
+    for row in range(len(gains)):
+        best = int(np.argmax(totals))
+        switched = totals[best] - cost
+        for state in range(gains.shape[1]):
+            came_from[row, state] = best if switched > totals[state] else state
+            totals[state] = max(switched, totals[state]) + gains[row, state]
+    totals[0] += cost
+    path, state = np.zeros(len(gains), np.int64), int(np.argmax(totals))
+    for row in range(len(gains) - 1, -1, -1):
+        path[row], state = state, came_from[row, state]
+    return path

@@ -1,0 +1,138 @@
+"""The statistical aligner: two HMMs that share one lexicon and are trained by agreement (Liang et al. 2006)."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Self
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from trigpoint.alignment import hmm
+from trigpoint.alignment.language import PREFIXES, Language, Spelled
+from trigpoint.alignment.posteriors import Posteriors
+from trigpoint.corpus.arrays import Floats, Ints, offsets_of, owners
+from trigpoint.corpus.links import Links
+from trigpoint.corpus.tokens import Tokens
+from trigpoint.execution.progress import track
+from trigpoint.execution.shards import cut, in_order
+
+Prior = Callable[[Ints], Floats]  # for some rows, a factor for each pair of words, first word by first word
+
+# Each pass: the most rows that it learns from, and whether it uses jumps. Early passes are too vague to need many.
+FROM_SCRATCH = [(4_000, False)] * 3 + [(8_000, True), (16_000, True), (40_000, True), (250_000, True)]
+WITH_PRIOR = [(4_000, False), (16_000, True), (40_000, True), (250_000, True)]
+
+_LEVEL_WEIGHTS = np.array([0.5, 2.0, 0.3])
+_DISCOUNT, _RARE = 0.3, 3.2
+_TEMPER = 0.75  # raises the counts of doubtful links, which agreement alone would starve
+_SHARD_PAIRS = 400_000  # pairs of words
+_LEAST_BELIEF = 0.04
+_AGREED = (0.002, 0.01)  # the least agreement that is counted, without jumps and with them
+_UNSEEN, _LEAST_SCORE = 0.03, 0.002
+_NO_FACTORS = np.zeros(0, np.float32)
+
+
+@dataclass(frozen=True)
+class StatisticalModel:
+    first: Language
+    second: Language
+    counts: csr_array  # links between units
+
+
+class Decoder:
+    """A model applied to two texts."""
+
+    def __init__(self, model: StatisticalModel, first: Spelled, second: Spelled, workers: int) -> None:
+        self.model, self.first, self.second, self.workers = model, first, second, workers
+        self.words = model.first.words(first), model.second.words(second)
+        self.lexicon = lexicon_of(model)
+        self.pair_counts = first.tokens.lengths * second.tokens.lengths
+
+    @classmethod
+    def of(cls, model: StatisticalModel, first: Tokens, second: Tokens, workers: int) -> Self:
+        return cls(model, Spelled.of(first, model.first.units)[0], Spelled.of(second, model.second.units)[0], workers)
+
+    @classmethod
+    def untrained(cls, first: Tokens, second: Tokens, rows: Ints, workers: int) -> Self:
+        (own, own_units), (other, other_units) = Spelled.of(first), Spelled.of(second)
+        rows = rows[: FROM_SCRATCH[-2][0]]
+        languages = Language.untrained(own_units, own, rows), Language.untrained(other_units, other, rows)
+        return cls(StatisticalModel(*languages, csr_array((len(own_units), len(other_units)))), own, other, workers)
+
+    def shards(self, rows: Ints) -> list[Ints]:
+        return cut(rows, self.pair_counts[rows] + 1, _SHARD_PAIRS)
+
+    def posteriors(self, rows: Ints, prior: Prior | None = None, *, use_jumps: bool = True) -> Posteriors:
+        factors = prior(rows) if prior else _NO_FACTORS
+        offsets, pairs, beliefs = hmm.decode(*self.words, self.lexicon, rows, factors, use_jumps, _LEAST_BELIEF)
+        return Posteriors(Links(offsets, pairs[0], pairs[1], (beliefs[0] + beliefs[1]) / 2), beliefs[0])
+
+    def trained(self, rows: Ints, passes: list[tuple[int, bool]], prior: Prior | None = None) -> "Decoder":
+        """`rows` are in the order in which to draw on them."""
+        decoder = self
+        for size, use_jumps in passes:
+            decoder = Decoder(
+                decoder._learn(np.sort(rows[:size]), prior, use_jumps), self.first, self.second, self.workers
+            )
+        return decoder
+
+    def _learn(self, rows: Ints, prior: Prior | None, use_jumps: bool) -> StatisticalModel:
+        """One step of EM. A link counts as much as both directions believe in it."""
+        texts, languages = (self.first, self.second), (self.model.first, self.model.second)
+        shape = len(self.first.units), len(self.second.units)
+
+        def expect(shard: Ints) -> tuple[Ints, Ints, Floats, Floats]:
+            found = self.posteriors(shard, prior, use_jumps=use_jumps)
+            links, forward, backward = found.links, found.forward, found.backward
+            directions = (links.first, links.second, backward, forward), (links.second, links.first, forward, backward)
+            jumps = [hmm.count_jumps(w, shard, links.offsets, *d) for w, d in zip(self.words, directions, strict=True)]
+            agreed = np.flatnonzero(forward * backward > _AGREED[use_jumps])
+            row = shard[links.row[agreed]]
+            own = self.first.tokens.ids[self.first.tokens.offsets[row] + links.first[agreed]]
+            other = self.second.tokens.ids[self.second.tokens.offsets[row] + links.second[agreed]]
+            return own, other, (forward[agreed] * backward[agreed]) ** _TEMPER, np.stack(jumps)
+
+        shards = self.shards(rows)
+        by_type, jumps = _added_up(track(in_order(expect, shards, self.workers), "Learning links", len(shards)), shape)
+        learned = []
+        for axis, (text, language) in enumerate(zip(texts, languages, strict=True)):
+            occurrences = text.by_unit(text.tokens.select(rows).ids, len(language.units))
+            linked = text.by_unit(np.arange(shape[axis]), len(language.units), by_type.sum(1 - axis))
+            unlinked = np.maximum(occurrences - linked, 0) * use_jumps
+            jump_counts = jumps[axis] if rows.size else language.jumps
+            learned.append(replace(language, occurrences=occurrences, unlinked=unlinked, jumps=jump_counts))
+        pairs = by_type.tocoo()
+        units = self.first.units[pairs.row].ravel(), self.second.units[pairs.col].ravel()
+        counts = coo_array((np.repeat(pairs.data, len(PREFIXES)), units), self.model.counts.shape).tocsr()
+        return StatisticalModel(learned[0], learned[1], counts)
+
+
+def _added_up(parts: Iterator[tuple[Ints, Ints, Floats, Floats]], shape: tuple[int, int]) -> tuple[csr_array, Floats]:
+    counts: csr_array = csr_array(shape, dtype=np.float32)
+    jumps = np.zeros((2, 1, 1))
+    while batch := list(islice(parts, 32)):
+        own, other, weights = (np.concatenate([part[column] for part in batch]) for column in range(3))
+        counts = counts + coo_array((weights, (own, other)), shape).tocsr()
+        jumps = jumps + sum(part[3] for part in batch)
+    return counts, jumps
+
+
+def lexicon_of(model: StatisticalModel, least_count: float = 0.0) -> hmm.Lexicon:
+    """Turn counts into the ratio of how often two units are linked to how often they would be by chance."""
+    counts, spreads = model.counts, []
+    total = counts.data.sum() / len(PREFIXES)
+    for axis, language in enumerate((model.first, model.second)):
+        linked = counts.sum(1 - axis) + 0.1 * language.occurrences * counts.data.sum() / (
+            language.occurrences.sum() + 1
+        )
+        spreads.append(np.sqrt(linked * (linked + _RARE)))
+    unit = owners(counts.indptr)
+    weights = _LEVEL_WEIGHTS[model.first.levels[unit]]
+    scores = (
+        weights * counts.data**2 / (counts.data + _DISCOUNT) * total / (spreads[0][unit] * spreads[1][counts.indices])
+    )
+    kept = (counts.data > least_count) & (scores > _LEAST_SCORE)
+    starts = offsets_of(kept)[counts.indptr]
+    tables = hmm.hash_tables(starts, counts.indices[kept].astype(np.int32), scores[kept].astype(np.float32))
+    return hmm.Lexicon(*tables, np.float32(_UNSEEN if counts.nnz else 1))

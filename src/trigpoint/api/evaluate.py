@@ -1,0 +1,88 @@
+"""Scoring an output against a reference."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from trigpoint.api.settings import ArgumentTables, File, argument_tables
+from trigpoint.corpus.choices import Format
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.parallel import Side, join, require_equal_lengths
+from trigpoint.corpus.rows import merged
+from trigpoint.corpus.schemes import scheme_of
+from trigpoint.corpus.sentence import Sentence
+from trigpoint.formats.inputs import LINK_FORMATS, Input, format_of
+from trigpoint.formats.link_files import looks_one_based, read_links
+from trigpoint.scores.counts import Figures
+from trigpoint.scores.links import score_links
+from trigpoint.scores.syntax import SyntaxCounts
+
+
+def evaluate(
+    gold: File,
+    output: File,
+    *,
+    format: Format | None = None,
+    gold_base: int | None = None,
+    obliques: bool = False,
+    argument_table: File | ArgumentTables | None = None,
+    plot: File | None = None,
+) -> Figures:
+    """Score links, or arguments, trees, tags and spans, in percent.
+
+    Args:
+        gold: The reference.
+        output: What is scored.
+        format: The format of both, if their names do not tell. Unknown names are read as Pharaoh links.
+        gold_base: Whether a Pharaoh reference counts from 0 or 1. Needed only if it has no index 0.
+        obliques: Count oblique arguments too. Treebanks disagree about them.
+        argument_table: A TOML file whose tables `[gold]` and `[output]` say which relations are arguments.
+        plot: Draw how well the arguments' confidences are calibrated, into this PNG, SVG or PDF file.
+    """
+    paths = Path(gold), Path(output)
+    kinds = [format or format_of(path, format_of(other, "pharaoh")) for path, other in (paths, paths[::-1])]
+    if all(kind in LINK_FORMATS for kind in kinds):
+        return _evaluate_links(*paths, format, gold_base)
+    tables = argument_tables(argument_table, ["gold", "output"])
+    counts = syntax_counts(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1]), obliques, tables)
+    if not (figures := counts.figures()):
+        raise TrigpointError(f"has no annotation to compare with that of {paths[1]}", paths[0])
+    if plot:
+        from trigpoint.experiments.plots import plot_reliability, save_plot
+
+        save_plot(plot_reliability(counts.judged), Path(plot))
+    return figures
+
+
+def syntax_counts(gold: Input, output: Input, obliques: bool, tables: ArgumentTables) -> SyntaxCounts:
+    expected, found = join([gold.read(), output.read()])
+    schemes = scheme_of(expected.text, tables.get("gold")), scheme_of(found.text, tables.get("output"))
+    return SyntaxCounts(*schemes, obliques).add_all(_pairs(expected, found))
+
+
+def _pairs(gold: Side, output: Side) -> Iterator[tuple[Sentence, Sentence]]:
+    """A row that the output lacks counts as unannotated."""
+    for gold_row, row in zip(gold.rows, output.rows, strict=True):
+        expected = merged(gold_row)
+        found = merged(row) if row else Sentence.of(expected.form)
+        if found.form != expected.form:
+            pairs = zip((*expected.form, "the end"), (*found.form, "the end"), strict=False)
+            word, own = next(pair for pair in pairs if pair[0] != pair[1])
+            cause = f"has '{own}' where the sentence on line {expected.line} of {gold.text.path} has '{word}'"
+            raise TrigpointError(cause, output.text.path, found.line)
+        yield expected, found
+
+
+def _evaluate_links(gold: Path, output: Path, kind: Format | None, base: int | None) -> Figures:
+    expected, found = read_links(gold, kind, base=base or 0), read_links(output, kind)
+    is_pharaoh = (kind or format_of(gold, "pharaoh")) == "pharaoh"
+    if base is None and is_pharaoh and looks_one_based(expected) and len(found.first) and not looks_one_based(found):
+        raise TrigpointError("has no index 0, so it looks 1-based; say which it is with --gold-base 1 or 0", gold)
+    if looks_one_based(found) and len(found.first) > 50 and not looks_one_based(expected):
+        raise TrigpointError(
+            "has no index 0, so it looks 1-based; `trigpoint convert --links-base 1` mends that", output
+        )
+    if len(expected) != len(found):  # NAACL files do not show empty rows at their end
+        rows = max(len(expected), len(found))
+        expected, found = read_links(gold, kind, base=base or 0, rows=rows), read_links(output, kind, rows=rows)
+    require_equal_lengths([(gold, len(expected)), (output, len(found))])
+    return score_links(expected, found)

@@ -1,0 +1,45 @@
+"""Options that several jobs share."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from trigpoint.corpus.choices import Format
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.formats.files import read_lines
+from trigpoint.formats.inputs import LINK_FORMATS, format_of
+
+File = str | PathLike[str]
+ArgumentTables = Mapping[str, Mapping[str, str]]  # for each language, the function of each argument relation
+
+
+def argument_tables(source: File | ArgumentTables | None, languages: Sequence[str]) -> ArgumentTables:
+    """A TOML file has a `[language]` table of `relation = "function"` for each language whose table it replaces."""
+    if source is None or isinstance(source, Mapping):
+        return source or {}
+    try:
+        tables = tomllib.loads("\n".join(read_lines(Path(source))))
+    except tomllib.TOMLDecodeError as error:
+        raise TrigpointError(f"is not valid TOML: {error}", Path(source)) from error
+    for language, table in tables.items():
+        if language not in languages:
+            raise TrigpointError(
+                f"has a table [{language}], but only {', '.join(languages)} can have one", Path(source)
+            )
+        is_table = isinstance(table, dict) and all(isinstance(name, str) for name in table.values())
+        if not is_table or any(not name or set(name) & set(" \t\n,|=") for name in table.values()):
+            raise TrigpointError(f'expected [{language}] and then lines such as SUBJ = "nsubj"', Path(source))
+    return tables
+
+
+def sentence_format(output: Path, chosen: Format | None) -> Format:
+    kind = chosen or ("text" if output.name.removesuffix(".gz").endswith(".txt") else format_of(output, "conllu"))
+    if kind in LINK_FORMATS:
+        raise TrigpointError("is named as a file of links, but sentences are to be written", output)
+    return kind
+
+
+def require_seed(seed: int) -> None:
+    if not 0 <= seed < 2**31:
+        raise TrigpointError(f"the seed must be from 0 to {2**31 - 1}, not {seed}")

@@ -1,0 +1,1 @@
+"""Sentences, tuples and links: plain data, with no input or output."""

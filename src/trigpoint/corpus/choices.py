@@ -1,0 +1,19 @@
+"""The names that options can take. They stand apart so that the command line can list them without loading models."""
+
+from typing import Any, Literal, get_args
+
+from trigpoint.corpus.errors import TrigpointError
+
+DEFAULT_ENCODER = "sentence-transformers/LaBSE"
+NO_ENCODER = "none"
+
+Method = Literal["learn", "vote", "consensus"]
+Symmetrisation = Literal[
+    "auto", "mean", "forward", "reverse", "intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"
+]
+Format = Literal["text", "conllu", "bio", "pharaoh", "giza", "naacl"]
+
+
+def require_choice(value: str, choices: Any) -> None:
+    if value not in get_args(choices):
+        raise TrigpointError(f"'{value}' is not one of {', '.join(get_args(choices))}")

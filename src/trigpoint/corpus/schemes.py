@@ -1,0 +1,210 @@
+"""Dependency schemes: which relations are arguments, and which scheme a text uses."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from trigpoint.corpus.arguments import Argument, marked_arguments
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.parallel import Text
+from trigpoint.corpus.sentence import BLANK, Sentence
+
+UPOS = (
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
+    "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
+)  # fmt: skip
+UD_RELATIONS = (
+    "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound", "conj", "cop",
+    "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat", "goeswith", "iobj", "list", "mark",
+    "nmod", "nsubj", "nummod", "obj", "obl", "orphan", "parataxis", "punct", "reparandum", "root", "vocative", "xcomp",
+)  # fmt: skip
+CORE_FUNCTIONS = ("nsubj", "csubj", "obj", "iobj", "ccomp", "xcomp")
+UD_FUNCTIONS = (*CORE_FUNCTIONS, "obl:arg", "obl:agent")
+LEAST_KNOWN_SHARE = 0.98  # of a text's relations; real treebanks hold a few stray labels
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """`functions` maps a relation, with or without its subtypes, to the function that is written for it."""
+
+    name: str
+    labels: frozenset[str]
+    functions: Mapping[str, str]
+    verb_tags: frozenset[str] = frozenset({"VERB"})
+    reads_marks: bool = False  # the text has `Arg`, and is taken at its word
+
+    @property
+    def is_ud(self) -> bool:
+        return self.name == UD.name
+
+    def function(self, relation: str) -> str | None:
+        return self.functions.get(relation) or self.functions.get(relation.partition(":")[0])
+
+    def arguments(self, sentence: Sentence) -> list[Argument]:
+        if self.reads_marks:
+            return marked_arguments(sentence)
+        copular = {head for head, relation in zip(sentence.head, sentence.deprel, strict=True) if relation == "cop"}
+        return [
+            Argument(head - 1, word, function)
+            for word, (head, relation) in enumerate(zip(sentence.head, sentence.deprel, strict=True))
+            if head > 0
+            and (function := self.function(relation))
+            and (head in copular or sentence.upos[head - 1] == BLANK or sentence.upos[head - 1] in self.verb_tags)
+        ]
+
+
+def _same(*relations: str) -> dict[str, str]:
+    return {relation: relation for relation in relations}
+
+
+UD = Scheme("UD 2", frozenset(UD_RELATIONS), _same(*UD_FUNCTIONS))
+_OLDER_FUNCTIONS = _same("nsubj", "csubj", "iobj", "ccomp", "xcomp") | {
+    "dobj": "obj", "nsubjpass": "nsubj", "csubjpass": "csubj",
+}  # fmt: skip
+_AUXILIARIES_AS_HEADS = frozenset({"VERB", "AUX"})
+_SCHEMES = (
+    UD,
+    Scheme(
+        "UD 1",
+        UD.labels - {"obj", "obl", "flat", "fixed", "orphan", "clf"}
+        | {"dobj", "nsubjpass", "csubjpass", "auxpass", "neg", "name", "mwe", "foreign", "remnant"},
+        _OLDER_FUNCTIONS | {"nmod:agent": "obl:agent"},
+    ),
+    Scheme(
+        "spaCy English",
+        frozenset(
+            [
+                "ROOT",
+                "acl",
+                "acomp",
+                "advcl",
+                "advmod",
+                "agent",
+                "amod",
+                "appos",
+                "attr",
+                "aux",
+                "auxpass",
+                "case",
+                "cc",
+                "ccomp",
+                "compound",
+                "conj",
+                "csubj",
+                "csubjpass",
+                "dative",
+                "dep",
+                "det",
+                "dobj",
+                "expl",
+                "intj",
+                "mark",
+                "meta",
+                "neg",
+                "nmod",
+                "npadvmod",
+                "nsubj",
+                "nsubjpass",
+                "nummod",
+                "oprd",
+                "parataxis",
+                "pcomp",
+                "pobj",
+                "poss",
+                "preconj",
+                "predet",
+                "prep",
+                "prt",
+                "punct",
+                "quantmod",
+                "relcl",
+                "xcomp",
+            ]
+        ),
+        _OLDER_FUNCTIONS | {"dative": "iobj", "agent": "obl:agent", "oprd": "xcomp"},
+        _AUXILIARIES_AS_HEADS,
+    ),
+    Scheme(
+        "spaCy German",
+        frozenset(
+            [
+                "ROOT",
+                "ac",
+                "adc",
+                "ag",
+                "ams",
+                "app",
+                "avc",
+                "cc",
+                "cd",
+                "cj",
+                "cm",
+                "cp",
+                "cvc",
+                "da",
+                "dep",
+                "dm",
+                "ep",
+                "ju",
+                "mnr",
+                "mo",
+                "ng",
+                "nk",
+                "nmc",
+                "oa",
+                "oa2",
+                "oc",
+                "og",
+                "op",
+                "par",
+                "pd",
+                "pg",
+                "ph",
+                "pm",
+                "pnc",
+                "punct",
+                "rc",
+                "re",
+                "rs",
+                "sb",
+                "sbp",
+                "sp",
+                "svp",
+                "uc",
+                "vo",
+            ]
+        ),
+        {"sb": "nsubj", "oa": "obj", "oa2": "obj", "og": "obj", "da": "iobj", "oc": "ccomp"}
+        | {"op": "obl:arg", "sbp": "obl:agent"},
+        _AUXILIARIES_AS_HEADS,
+    ),
+)
+
+
+def scheme_of(text: Text, functions: Mapping[str, str] | None = None) -> Scheme:
+    """Recognise a text's scheme from its labels. `functions` replaces the scheme's table of arguments."""
+    counts: Counter[str] = Counter()
+    for sentence in text.sentences:
+        counts.update(sentence.deprel)
+    del counts[BLANK]
+    reads_marks = any(map(marked_arguments, text.sentences))
+
+    def unknown(scheme: Scheme) -> Counter[str]:
+        return Counter({label: n for label, n in counts.items() if label.partition(":")[0] not in scheme.labels})
+
+    scheme = min(_SCHEMES, key=lambda candidate: unknown(candidate).total())
+    if (strange := unknown(scheme)).total() > (1 - LEAST_KNOWN_SHARE) * counts.total():
+        if not reads_marks and functions is None:
+            labels = [label for label, _ in strange.most_common(5)]
+            line = next(sentence.line for sentence in text.sentences if labels[0] in sentence.deprel)
+            raise TrigpointError(
+                f"the relations ({', '.join(labels)}, ...) are of no known scheme; "
+                "say which are arguments with --argument-table, or mark arguments with Arg",
+                text.path,
+                line,
+            )
+        # Its tags are as unknown as its relations, so any head may be a verb.
+        scheme = Scheme("unknown", frozenset(), {}, frozenset(tag for s in text.sentences for tag in s.upos))
+    if functions is not None:
+        return replace(scheme, functions=functions)
+    return replace(scheme, reads_marks=reads_marks)

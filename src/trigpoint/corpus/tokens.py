@@ -1,0 +1,53 @@
+"""The words of a whole corpus at four bytes each."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count, islice
+from typing import Self
+
+import numpy as np
+
+from trigpoint.corpus.arrays import Ints, gather, offsets_of
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Row `r` has the words `types[ids[offsets[r]:offsets[r + 1]]]`.
+
+    >>> Tokens.of([["a", "b"], [], ["b"]]).words(2)
+    ['b']
+    """
+
+    types: list[str]
+    ids: Ints
+    offsets: Ints
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[str]]) -> Self:
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        ids, lengths, remaining = [np.zeros(0, np.int32)], list[int](), iter(rows)
+        while batch := list(islice(remaining, 256)):  # few enough strings to stay in the processor's cache
+            lengths += map(len, batch)
+            ids.append(np.fromiter(map(numbers.__getitem__, chain.from_iterable(batch)), np.int32))
+        return cls(list(numbers), np.concatenate(ids), offsets_of(lengths))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def lengths_of(self, rows: Ints) -> Ints:
+        return self.offsets[rows + 1] - self.offsets[rows]
+
+    def words(self, row: int) -> list[str]:
+        return [self.types[number] for number in self.ids[self.offsets[row] : self.offsets[row + 1]].tolist()]
+
+    def rows(self) -> list[list[str]]:
+        return [self.words(row) for row in range(len(self))]
+
+    def select(self, rows: Ints) -> "Tokens":
+        offsets, places = gather(self.offsets, rows)
+        return Tokens(self.types, self.ids[places], offsets)

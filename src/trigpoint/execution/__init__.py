@@ -1,0 +1,1 @@
+"""Threads, shards, compiled kernels and progress."""

@@ -1,0 +1,41 @@
+"""Work on a corpus piece by piece, in threads. Pieces never depend on the number of workers, so neither do results."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+from trigpoint.corpus.arrays import Ints
+from trigpoint.corpus.errors import TrigpointError
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
+
+
+def worker_count(workers: int | None) -> int:
+    if workers is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if workers < 1:
+        raise TrigpointError(f"the number of workers must be at least 1, not {workers}")
+    return workers
+
+
+def cut(rows: Ints, costs: Ints, budget: int) -> list[Ints]:
+    """Split `rows` into runs whose costs add up to about `budget`."""
+    runs = (np.cumsum(costs) - costs) // budget
+    return np.split(rows, np.flatnonzero(np.diff(runs)) + 1) if len(rows) else []
+
+
+def in_order(work: Callable[[Shard], Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
+    """Like `map`, in threads, with only a few shards in memory at a time."""
+    with ThreadPoolExecutor(workers) as pool:
+        running: deque[Future[Result]] = deque()
+        for shard in shards:
+            running.append(pool.submit(work, shard))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

@@ -1,0 +1,146 @@
+"""CoNLL-U, read and written without loss."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from sys import intern
+
+from trigpoint.corpus.arguments import marked_arguments, marked_unsure
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.sentence import BLANK, MAX_WORDS, NO_HEAD, Column, Sentence
+from trigpoint.formats.files import read_lines, write_chunks
+
+_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_IDS = tuple(str(number) for number in range(1, MAX_WORDS + 1))
+_HEADS = {BLANK: NO_HEAD, "0": 0} | {word_id: int(word_id) for word_id in _IDS}
+_HEAD_TEXTS = {head: text for text, head in _HEADS.items()}
+_STRAY_SPACES = ("\t ", " \t", "\t\t", "\n ", " \n", "\t\n", "\n\t")
+
+
+def read_conllu(path: Path) -> Iterator[Sentence]:
+    """Harmless deviations, such as stray spaces or extra empty lines, are read; the rest is refused with its line."""
+    block: list[str] = []
+    number = 0
+    for number, line in enumerate(read_lines(path), 1):
+        if line and not line.isspace():
+            block.append(line)
+        elif block:
+            yield _sentence(block, path, number - len(block))
+            block = []
+    if block:
+        yield _sentence(block, path, number + 1 - len(block))
+
+
+def write_conllu(path: Path, sentences: Iterable[Sentence]) -> None:
+    write_chunks(path, map(format_sentence, sentences))
+
+
+def format_sentence(sentence: Sentence) -> str:
+    s, heads = sentence, map(_HEAD_TEXTS.__getitem__, sentence.head)
+    rows = zip(_IDS, s.form, s.lemma, s.upos, s.xpos, s.feats, heads, s.deprel, s.deps, s.misc, strict=False)
+    lines = list(map("\t".join, rows))
+    for position, fields in reversed(s.extras):
+        lines.insert(position, "\t".join(fields))
+    return "\n".join([*s.comments, *lines, "\n"])
+
+
+def storable(sentence: Sentence) -> Sentence:
+    """Pretokenised text can hold white space that a FORM cannot: a tab, or any at the edge of a token."""
+    return replace(sentence, form=tuple(" ".join(form.split()) or BLANK for form in sentence.form))
+
+
+def _sentence(block: list[str], path: Path, start: int) -> Sentence:
+    first = next((index for index, line in enumerate(block) if not line.lstrip().startswith("#")), None)
+    if first is None:
+        raise TrigpointError("these comments are followed by no words", path, start)
+    rows = _split(block[first:], path, start + first)
+    lines: list[int] | range = range(start + first, start + len(block))
+    extras: tuple[tuple[int, Column], ...] = ()
+    columns = list(zip(*rows, strict=True))
+    if columns[0] != _IDS[: len(rows)]:
+        rows, lines, extras = _set_extras_apart(rows, lines, path)
+        columns = list(zip(*rows, strict=True))
+    # Interned, a large corpus holds each distinct value once.
+    form, lemma, upos, xpos, feats, deprel, deps, misc = (
+        tuple(map(intern, columns[index])) for index in (1, 2, 3, 4, 5, 7, 8, 9)
+    )
+    head = tuple(_HEADS.get(text, MAX_WORDS + 1) for text in columns[6])
+    if (word := _faulty_head(head)) is not None:
+        fault = "is not the id of a word in this sentence" if head[word] > len(head) else "makes a cycle"
+        raise TrigpointError(f"HEAD {columns[6][word]} {fault}", path, lines[word])
+    comments = tuple(map(str.lstrip, block[:first]))
+    sentence = Sentence(form, lemma, upos, xpos, feats, head, deprel, deps, misc, comments, extras, start)
+    if "Arg" in "".join(misc):
+        _check_arguments(sentence, lines, path)
+    return sentence
+
+
+def _split(lines: list[str], path: Path, start: int) -> list[list[str]]:
+    rows = [line.split("\t") for line in lines]
+    text = "\n".join(["", *lines, ""])
+    if set(map(len, rows)) == {10} and not any(stray in text for stray in _STRAY_SPACES):
+        return rows
+    rows = [[field.strip(" ") for field in line.rstrip(" \t").split("\t")] for line in lines]
+    for number, row in enumerate(rows, start):
+        if row[0].startswith("#"):
+            raise TrigpointError("a comment must come before the words of its sentence", path, number)
+        if len(row) == 2 and all(len(other) == 2 for other in rows):  # nothing but ID and FORM
+            continue
+        if len(row) != 10:
+            raise TrigpointError(f"expected 10 tab-separated fields, found {len(row)}", path, number)
+        if "" in row:
+            raise TrigpointError(f"{_FIELDS[row.index('')]} is empty; write _ for no value", path, number)
+    return [row + [BLANK] * (10 - len(row)) for row in rows]
+
+
+def _set_extras_apart(
+    rows: list[list[str]], lines: list[int] | range, path: Path
+) -> tuple[list[list[str]], list[int], tuple[tuple[int, Column], ...]]:
+    words, word_lines, extras = list[list[str]](), list[int](), list[tuple[int, Column]]()
+    covered = empty_nodes = range_line = 0
+    for row, line in zip(rows, lines, strict=True):
+        if row[0] == str(len(words) + 1):
+            if len(words) == MAX_WORDS:
+                raise TrigpointError(f"the sentence is longer than the limit of {MAX_WORDS} words", path, line)
+            words.append(row)
+            word_lines.append(line)
+            empty_nodes = 0
+            continue
+        span = re.fullmatch(rf"{len(words) + 1}-([1-9]\d{{0,5}})", row[0])
+        if span and covered <= len(words) < int(span[1]):
+            covered, range_line = int(span[1]), line
+        elif row[0] == f"{len(words)}.{empty_nodes + 1}" and range_line != line - 1:
+            empty_nodes += 1
+        else:
+            raise TrigpointError(f"ID {row[0]} is malformed or out of place: word {len(words) + 1} is next", path, line)
+        extras.append((len(words), tuple(row)))
+    if covered > len(words) or not words:
+        raise TrigpointError("the sentence lacks words that its IDs call for", path, range_line or lines[0])
+    return words, word_lines, tuple(extras)
+
+
+def _faulty_head(heads: tuple[int, ...]) -> int | None:
+    """A word whose head is outside the sentence, or that is its own ancestor."""
+    if (highest := max(heads)) > len(heads):
+        return heads.index(highest)
+    reached_from = [0] * (len(heads) + 1)
+    for start in range(1, len(heads) + 1 if highest > 0 else 0):
+        word = start
+        while word > 0 and not reached_from[word]:
+            reached_from[word] = start
+            word = heads[word - 1]
+        if word > 0 and reached_from[word] == start:
+            return word - 1
+    return None
+
+
+def _check_arguments(sentence: Sentence, lines: list[int] | range, path: Path) -> None:
+    for word, misc in enumerate(sentence.misc):
+        if "Arg" in misc:
+            try:
+                alone = replace(sentence, misc=(misc,))
+                marked_arguments(alone)
+                marked_unsure(alone)
+            except ValueError as error:
+                raise TrigpointError(f"malformed arguments in {misc}: {error}", path, lines[word]) from error

@@ -1,0 +1,1 @@
+"""The encoder, the tagger and parser, and their decoders."""

@@ -1,0 +1,88 @@
+"""The tagger and parser's network: biaffine attention (Dozat and Manning 2017) that also sees distances."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.models.reader import WIDTH, Noise, Reader, Words, padded
+
+_ARC, _LABEL, _TAG = 128, 96, 128
+_DISTANCES = torch.tensor([1, 2, 3, 4, 5, 7, 10, 14, 20])
+_TO_ROOT = 2 * (len(_DISTANCES) + 1)
+
+
+class Lesson(NamedTuple):
+    """What to learn from a sentence. Weights may be soft, and are 0 wherever the answer is unknown."""
+
+    words: Words
+    heads: Ints  # [words, 2]: the likeliest heads, counted from 1; relations are learned for the first
+    head_weights: Floats  # [words, 2]
+    relations: Floats  # [words, relations]
+    tags: Floats  # [words, tags]
+    features: Floats  # [words, features], or -1 where unknown
+
+
+class Scores(NamedTuple):
+    arcs: Tensor  # [sentences, words, words + 1]
+    tags: Tensor
+    features: Tensor
+    as_dependent: Tensor
+    as_head: Tensor
+
+
+class Biaffine(nn.Module):
+    def __init__(self, spellings: int, state_size: int, relations: int, tags: int, features: int) -> None:
+        super().__init__()
+        self.reader = Reader(spellings, state_size)
+        self.root = nn.Parameter(torch.randn(WIDTH) / 2)
+        self.roles = nn.Linear(WIDTH, 2 * _ARC + 2 * _LABEL + _TAG)
+        self.arc = nn.Linear(_ARC, _ARC + _TO_ROOT + 1)
+        self.distance = nn.Embedding(_TO_ROOT + 1, _LABEL)
+        self.relation = nn.Sequential(nn.Linear(3 * _LABEL, 2 * _LABEL), nn.ReLU(), nn.Linear(2 * _LABEL, relations))
+        self.word = nn.Linear(_TAG, tags + features)
+        self._tags = tags
+        nn.init.zeros_(self.arc.weight)
+        nn.init.zeros_(self.distance.weight)
+        nn.init.constant_(self.word.bias[tags:], -3)
+
+    def forward(self, batch: Sequence[Words], noise: Noise) -> Scores:
+        vectors, is_word = self.reader(batch, noise)
+        size, length = is_word.shape
+        roles = functional.gelu(self.roles(noise(torch.cat([self.root.expand(size, 1, -1), vectors], 1))))
+        dependent, head, as_dependent, as_head, word = roles.split([_ARC, _ARC, _LABEL, _LABEL, _TAG], -1)
+        wanted, by_distance = self.arc(noise(dependent[:, 1:])).split([_ARC, _TO_ROOT + 1], -1)
+        heads, words = torch.arange(length + 1), torch.arange(1, length + 1)[:, None]
+        arcs = (wanted @ head.transpose(1, 2)).float() / 4
+        arcs = arcs + by_distance.float().gather(2, _distance_kinds(heads, words).expand(size, -1, -1))
+        arcs = arcs.masked_fill((heads == words) | ~functional.pad(is_word, (1, 0), value=True)[:, None], -1e4)
+        labels = self.word(word[:, 1:]).float()
+        return Scores(arcs, labels[..., : self._tags], labels[..., self._tags :], noise(as_dependent[:, 1:]), as_head)
+
+    def relations(self, scores: Scores, heads: Tensor) -> Tensor:
+        """[sentences, words, relations], for each word with its head in `heads`."""
+        head = scores.as_head.gather(1, heads[..., None].expand(-1, -1, _LABEL))
+        head = head + self.distance(_distance_kinds(heads, torch.arange(1, heads.shape[1] + 1))).to(head.dtype)
+        relations: Tensor = self.relation(torch.cat([scores.as_dependent, head, scores.as_dependent * head], -1))
+        return relations.float()
+
+    def loss(self, lessons: list[Lesson], noise: Noise) -> Tensor:
+        scores: Scores = self([lesson.words for lesson in lessons], noise)
+        heads, weights, relations, tags, features = (
+            torch.from_numpy(padded(column)) for column in list(zip(*lessons, strict=True))[1:]
+        )
+        fit = (scores.arcs.log_softmax(-1).gather(2, heads) * weights).sum()
+        fit += (self.relations(scores, heads[..., 0]).log_softmax(-1) * relations).sum()
+        fit += 0.7 * (scores.tags.log_softmax(-1) * tags).sum()
+        is_word = torch.arange(heads.shape[1]) < torch.tensor([[len(lesson.heads)] for lesson in lessons])
+        known = ((features >= 0) & is_word[..., None]).float()
+        misfit = functional.binary_cross_entropy_with_logits(scores.features, features.float(), known, reduction="sum")
+        return 0.2 * misfit - fit
+
+
+def _distance_kinds(heads: Tensor, words: Tensor) -> Tensor:
+    kinds = torch.bucketize((heads - words).abs(), _DISTANCES) + (len(_DISTANCES) + 1) * (heads > words)
+    return kinds.masked_fill(heads == 0, _TO_ROOT)

@@ -1,0 +1,136 @@
+"""A frozen multilingual encoder that gives one vector for each word."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from tokenizers import Tokenizer
+
+from trigpoint.corpus.arrays import Floats, Ints, offsets_of
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.tokens import Tokens
+from trigpoint.execution.progress import track
+from trigpoint.execution.shards import cut, in_order
+from trigpoint.models.backbones import load_backbone, read_config
+from trigpoint.models.encoder_files import ADVICE, encoder_folder
+from trigpoint.models.linear import Precision, best_device, best_precision, torch_threads
+
+log = logging.getLogger(__name__)
+
+_WINDOW = 254  # subwords; encoders see few longer inputs in training
+_MOST_SUBWORDS = 12  # of one word
+_BATCH = {"cpu": 400, "cuda": 16_000}  # subwords
+_OPERATIONS_A_SECOND = {"int8": 6e11, "bfloat16": 3e11, "float32": 1.5e11}  # of one core; only for the estimate
+
+
+class _Window(NamedTuple):
+    """Words `start:end` of the corpus are read, and the states of `keep_from:keep_to` are kept."""
+
+    start: int
+    end: int
+    keep_from: int
+    keep_to: int
+
+
+class Encoder:
+    """`depths` choose layers as shares of the encoder's depth, so that they suit encoders of any size."""
+
+    def __init__(self, name: str, depths: Sequence[float], *, workers: int, precision: Precision | None = None) -> None:
+        folder, self._device, self._workers = encoder_folder(name), best_device(), workers
+        self.name = name
+        self._precision = precision or best_precision(self._device)
+        try:
+            config = read_config(folder)
+            self.width: int = config["hidden_size"]
+            self._layers = [max(1, round(depth * config["num_hidden_layers"])) for depth in depths]
+            self._backbone = load_backbone(folder, config, max(self._layers), self._precision, self._device)
+            self._tokenizer = _load_tokenizer(folder)
+        except (OSError, ValueError, KeyError, SafetensorError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise TrigpointError(f"the encoder {name} cannot be loaded ({cause}); {ADVICE}") from error
+        self.size = self.width * len(depths)
+        self._window = min(_WINDOW, config.get("max_position_embeddings", 512) - 4)
+        probe = self._tokenizer.encode("?")
+        inner = [place for place, special in enumerate(probe.special_tokens_mask) if not special]
+        self._opening, self._closing = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
+        self._stand_in = probe.ids[inner[-1]]  # for words that the tokeniser drops, such as a zero-width space
+
+    def announce(self, words: int) -> None:
+        """Say how long that many words will take, if it is long."""
+        operations = 1.5 * words * max(self._layers) * 24 * self.width**2
+        seconds = operations / (_OPERATIONS_A_SECOND[self._precision] * self._workers)
+        if seconds > 20 and self._device.type == "cpu":
+            log.info("Encoding %s words will take about %d min", f"{words:,}", max(1, round(seconds / 60)))
+
+    def encode(self, tokens: Tokens) -> Floats:
+        """Float16 states [words, depths, width]: the mean of each word's subwords."""
+        used, ids = np.unique(tokens.ids, return_inverse=True)
+        spellings = [f" {tokens.types[number]}" for number in used.tolist()]
+        encodings = self._tokenizer.encode_batch_fast(spellings, add_special_tokens=False)
+        pieces = [encoding.ids[:_MOST_SUBWORDS] or [self._stand_in] for encoding in encodings]
+        starts = offsets_of(np.array([len(piece) for piece in pieces], np.int64)[ids])
+        rows = zip(tokens.offsets[:-1].tolist(), tokens.offsets[1:].tolist(), strict=True)
+        windows = [window for start, end in rows for window in _windows(starts, start, end, self._window)]
+        sizes = np.array([starts[window.end] - starts[window.start] + 2 for window in windows], np.int64)
+        order = np.argsort(-sizes, kind="stable")
+        batches = cut(order, sizes[order], _BATCH[self._device.type])
+        states = np.empty((len(ids), len(self._layers), self.width), np.float16)
+
+        def run(batch: Ints) -> None:
+            chosen = [windows[number] for number in batch]
+            subwords = [list(chain(*(pieces[number] for number in ids[w.start : w.end]))) for w in chosen]
+            self._fill(states, chosen, subwords, starts)
+
+        with torch_threads(1):  # whole batches in parallel scale better than each product does
+            for _ in track(in_order(run, batches, self._workers), "Encoding", len(batches)):
+                pass
+        return states
+
+    @torch.inference_mode()
+    def _fill(self, states: Floats, windows: list[_Window], subwords: list[list[int]], starts: Ints) -> None:
+        inputs = [torch.tensor(self._opening + row + self._closing) for row in subwords]
+        ids = torch.nn.utils.rnn.pad_sequence(inputs, batch_first=True, padding_value=-1)
+        words = np.concatenate([np.arange(window.keep_from, window.keep_to) for window in windows])
+        shifts = [row * ids.shape[1] + len(self._opening) - starts[w.start] for row, w in enumerate(windows)]
+        firsts = starts[words] + np.repeat(shifts, [window.keep_to - window.keep_from for window in windows])
+        counts = starts[words + 1] - starts[words]
+        bags = offsets_of(counts)
+        places = np.repeat(firsts - bags[:-1], counts) + np.arange(bags[-1])
+        members, offsets = (torch.from_numpy(array).to(self._device) for array in (places, bags[:-1]))
+        for layer, hidden in enumerate(islice(self._backbone(ids.clamp(min=0), ids >= 0), max(self._layers)), 1):
+            for column in (column for column, wanted in enumerate(self._layers) if wanted == layer):
+                pooled = torch.nn.functional.embedding_bag(members, hidden.flatten(0, 1), offsets, mode="mean")
+                states[words, column] = pooled.half().cpu().numpy()
+
+
+def _windows(starts: Ints, first: int, last: int, size: int) -> Iterator[_Window]:
+    """Cover the words `first:last` with windows of `size` subwords, whose edges serve only as context."""
+
+    def reach(word: int, subwords: int) -> int:
+        return min(last, max(word + 1, int(np.searchsorted(starts, starts[word] + subwords, "right")) - 1))
+
+    done = first
+    while done < last:
+        start = max(first, int(np.searchsorted(starts, starts[done] - size // 4)))
+        end = max(reach(start, size), done + 1)
+        kept = last if end == last else max(reach(start, size - size // 4), done + 1)
+        yield _Window(start, end, done, kept)
+        done = kept
+
+
+def _load_tokenizer(folder: Path) -> Tokenizer:
+    if (folder / "tokenizer.json").exists():
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    else:
+        from transformers import AutoTokenizer
+
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # a user's "[SEP]" is text
+    return tokenizer

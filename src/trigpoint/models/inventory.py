@@ -1,0 +1,133 @@
+"""The labels that a parser can give, and a sentence's annotation as numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from trigpoint.corpus.arguments import marked_arguments
+from trigpoint.corpus.arrays import Bools, Floats, Ints
+from trigpoint.corpus.schemes import UD_RELATIONS, UPOS, Scheme
+from trigpoint.corpus.sentence import BLANK, NO_HEAD, Sentence
+
+UNKNOWN = -1
+OTHER = "dep"
+_MOST_FEATURES = 200
+_UD_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*")
+
+
+class Annotation(NamedTuple):
+    """A partial analysis. A word may have no arc or several; an arc's relation is a distribution, or all zeros."""
+
+    dependents: Ints  # counted from 0
+    heads: Ints  # counted from 1, with 0 for the root
+    weights: Floats
+    relations: Floats  # [arcs, relations]
+    tags: Ints  # of each word, or UNKNOWN
+    features: Floats | None  # [words, features]
+
+
+@dataclass(frozen=True)
+class Inventory:
+    relations: list[str]
+    functions: list[str]  # of each relation; empty for those that are no argument
+    root: str
+    tags: list[str]
+    features: list[str]  # as Name=Value
+
+    @classmethod
+    def universal(cls, functions: Mapping[str, str], sentences: Iterable[Sentence]) -> Self:
+        """UD's universal relations, and only the subtypes that make an argument: the rest belong to one language."""
+        relations = [*UD_RELATIONS, *sorted(r for r in functions if ":" in r and r.partition(":")[0] in UD_RELATIONS)]
+        return cls(relations, [functions.get(r, "") for r in relations], "root", list(UPOS), _features(sentences))
+
+    @classmethod
+    def observed(cls, scheme: Scheme, sentences: Sequence[Sentence]) -> Self:
+        """The labels as a treebank has them."""
+        roots = Counter(
+            r for s in sentences for r, head in zip(s.deprel, s.head, strict=True) if not head and r != BLANK
+        )
+        root = "root" if scheme.is_ud or not roots else roots.most_common(1)[0][0]
+        marked = {a.function for sentence in sentences for a in marked_arguments(sentence)} & scheme.functions.keys()
+        relations = sorted({r for sentence in sentences for r in sentence.deprel} - {BLANK} | marked | {root, OTHER})
+        tags = sorted({tag for sentence in sentences for tag in sentence.upos} - {BLANK}) or ["X"]
+        return cls(relations, [scheme.function(r) or "" for r in relations], root, tags, _features(sentences))
+
+    @cached_property
+    def is_argument(self) -> Bools:
+        return np.array([bool(function) for function in self.functions])
+
+    @cached_property
+    def _numbers(self) -> tuple[dict[str, int], ...]:
+        return tuple({name: n for n, name in enumerate(names)} for names in (self.relations, self.tags, self.features))
+
+    @cached_property
+    def _relation_rows(self) -> Floats:
+        """One row for each relation, then one for an argument of unknown function, then one for no relation."""
+        any_argument = self.is_argument / max(self.is_argument.sum(), 1)
+        return np.vstack([np.eye(len(self.relations)), any_argument, 0 * any_argument], dtype=np.float32)
+
+    def relation_number(self, relation: str, default: int = UNKNOWN) -> int:
+        numbers = self._numbers[0]
+        return numbers.get(relation, numbers.get(relation.partition(":")[0], default))
+
+    def annotation(self, sentence: Sentence, scheme: Scheme, *, whole: bool, with_features: bool) -> Annotation:
+        """Unless the sentence's scheme is this inventory's (`whole`), only its arguments are taken."""
+        arcs: list[tuple[int, int, float, int]] = []
+        is_marked = not whole or (scheme.reads_marks and "Arg=" in "".join(sentence.misc))
+        arguments = scheme.arguments(sentence) if is_marked else []
+        for predicate, word, function, score in arguments:
+            is_in_tree = (
+                whole and sentence.head[word] == predicate + 1 and scheme.function(sentence.deprel[word]) == function
+            )
+            relation = self.relation_number(sentence.deprel[word] if is_in_tree else function, len(self.relations))
+            arcs.append((word, predicate + 1, score, relation))
+        taken = {argument.word for argument in arguments}
+        for word, (head, label) in enumerate(zip(sentence.head, sentence.deprel, strict=True) if whole else ()):
+            if head != NO_HEAD and word not in taken:
+                relation = self.relation_number(label)
+                arcs.append((word, head, 1.0, UNKNOWN if is_marked and scheme.function(label) else relation))
+        dependents, heads, weights, relations = np.array(arcs, np.float32).reshape(-1, 4).T
+        tags = np.array([self._numbers[1].get(tag, UNKNOWN) for tag in sentence.upos], np.int64)
+        features = self._feature_rows(sentence) if whole and with_features else None
+        return Annotation(
+            dependents.astype(int),
+            heads.astype(int),
+            weights,
+            self._relation_rows[relations.astype(int)],
+            tags,
+            features,
+        )
+
+    def _feature_rows(self, sentence: Sentence) -> Floats:
+        rows, numbers = np.zeros((len(sentence), len(self.features)), np.float16), self._numbers[2]
+        for word, items in enumerate(sentence.feats):
+            for item in items.split("|"):
+                if item in numbers:
+                    rows[word, numbers[item]] = 1
+        return rows
+
+    def feats(self, probabilities: Floats) -> list[str]:
+        """The FEATS column: for each name, its likeliest value, if that is likelier than not."""
+        chosen: list[dict[str, str]] = [{} for _ in probabilities]
+        words, features = np.nonzero(probabilities > 0.5)
+        for place in np.argsort(probabilities[words, features], kind="stable").tolist():
+            item = self.features[features[place]]
+            chosen[words[place]][item.partition("=")[0]] = item
+        return ["|".join(sorted(items.values(), key=str.lower)) or BLANK for items in chosen]
+
+
+def has_features(sentences: Iterable[Sentence]) -> bool:
+    return any(set(sentence.feats) - {BLANK} for sentence in sentences)
+
+
+def _features(sentences: Iterable[Sentence]) -> list[str]:
+    columns = Counter(items for sentence in sentences for items in sentence.feats)
+    counts: Counter[str] = Counter()
+    for items, count in columns.items():
+        counts.update(dict.fromkeys(filter(_UD_FEATURE.fullmatch, items.split("|")), count))
+    return sorted(item for item, _ in counts.most_common(_MOST_FEATURES))

@@ -1,0 +1,110 @@
+"""The part that all of Trigpoint's networks share: from a sentence's words to a vector for each word in context."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.models.lexical import ABSENT
+
+WIDTH = 192
+_EMBEDDING = 64
+_DROPOUT, _FEATURE_DROPOUT, _WORD_DROPOUT = 0.25, 0.1, 0.03
+_SPELLING_DROPOUT = 0.4  # of whole sentences: with an encoder, the model must also do without any known spelling
+_MASK_POOL = 1 << 22
+
+
+class Words(NamedTuple):
+    features: Ints  # [words, SLOTS]
+    states: Floats | None  # [words, depths, width], from an encoder
+
+    def cut(self, start: int, end: int) -> "Words":
+        return Words(self.features[start:end], None if self.states is None else self.states[start:end])
+
+
+class Noise:
+    """Dropout with its own generator, so that networks trained in parallel threads are reproducible."""
+
+    def __init__(self, random: np.random.Generator | None) -> None:
+        self.random = random  # None when not training
+
+    def __call__(self, values: Tensor) -> Tensor:
+        if self.random is None:
+            return values
+        pool = _mask_pool(values.dtype)  # a random stretch of one long mask costs far less than a new mask
+        if values.numel() >= len(pool):
+            pool = pool.repeat(values.numel() // len(pool) + 1)
+        start = int(self.random.integers(len(pool) - values.numel()))
+        return values * pool[start : start + values.numel()].view(values.shape)
+
+    def kept(self, shape: tuple[int, ...], dropout: float) -> NDArray[np.bool_]:
+        return self.random.random(shape, np.float32) >= dropout if self.random else np.ones(shape, bool)
+
+
+@cache
+def _mask_pool(dtype: torch.dtype) -> Tensor:
+    return torch.from_numpy((np.random.default_rng(0).random(_MASK_POOL) >= _DROPOUT) / (1 - _DROPOUT)).to(dtype)
+
+
+def padded(rows: Sequence[NDArray[np.generic]]) -> NDArray[np.generic]:
+    """[rows, longest, ...], filled up with zeros."""
+    batch = np.zeros((len(rows), max(map(len, rows)), *rows[0].shape[1:]), rows[0].dtype)
+    for place, row in enumerate(rows):
+        batch[place, : len(row)] = row
+    return batch
+
+
+class Reader(nn.Module):
+    """Spelling features and encoder states, added up and passed through bidirectional LSTMs with shortcuts."""
+
+    def __init__(self, features: int, state_size: int) -> None:
+        super().__init__()
+        self.spelling = nn.EmbeddingBag(features, _EMBEDDING, mode="sum", padding_idx=ABSENT, sparse=True)
+        nn.init.normal_(self.spelling.weight, std=0.02)
+        self.from_spelling = nn.Linear(_EMBEDDING, WIDTH)
+        self.from_states = nn.Linear(state_size, WIDTH) if state_size else None
+        self.register_buffer("state_scale", torch.ones(()))
+        layers = 1 if state_size else 2
+        self.rightward, self.leftward = (
+            nn.ModuleList(nn.LSTM(WIDTH, WIDTH // 2, batch_first=True) for _ in range(layers)) for _ in range(2)
+        )
+        self.norm = nn.LayerNorm(WIDTH)
+
+    def fit_scale(self, sample: Sequence[Words]) -> None:
+        """Encoders differ widely in the size of their states."""
+        if states := [words.states for words in sample if words.states is not None]:
+            self.get_buffer("state_scale").fill_(
+                0.6 / (float(np.abs(np.concatenate(states)).mean(dtype=np.float32)) + 1e-6)
+            )
+
+    def forward(self, batch: Sequence[Words], noise: Noise) -> tuple[Tensor, Tensor]:
+        """Vectors [sentences, words, WIDTH], and which of them are words rather than padding."""
+        features = padded([words.features for words in batch])
+        size, length = features.shape[:2]
+        kept = noise.kept(features.shape, _FEATURE_DROPOUT) & noise.kept((size, length, 1), _WORD_DROPOUT)
+        if self.from_states:
+            kept &= noise.kept((size, 1, 1), _SPELLING_DROPOUT)
+        spelled = self.spelling(torch.from_numpy(np.where(kept, features, ABSENT)).flatten(0, 1))
+        vectors = self.from_spelling(noise(spelled)).view(size, length, -1).float()
+        if self.from_states:
+            states = torch.from_numpy(padded([words.states for words in batch if words.states is not None]))
+            narrow = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
+            vectors = vectors + self.from_states(noise(states.flatten(2).to(narrow))) * self.get_buffer("state_scale")
+        lengths, places = torch.tensor([[len(words.features)] for words in batch]), torch.arange(length)
+        is_word = places < lengths
+        # Each sentence is reversed within its own length, so that padding never reaches a word.
+        mirror = (torch.where(is_word, lengths - 1 - places, places) + torch.arange(size)[:, None] * length).flatten()
+
+        def mirrored(values: Tensor) -> Tensor:
+            return values.flatten(0, 1).index_select(0, mirror).view(size, length, -1)
+
+        with torch.autocast("cpu", enabled=False):
+            for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
+                inputs = noise(vectors)
+                vectors = vectors + 2 * torch.cat([rightward(inputs)[0], mirrored(leftward(mirrored(inputs))[0])], -1)
+        return self.norm(vectors), is_word

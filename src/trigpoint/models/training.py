@@ -1,0 +1,118 @@
+"""The training loop that all of Trigpoint's networks share.
+
+A model is a small ensemble. Each member trains in a thread of its own, which uses two cores better than splitting
+small products does, and makes the result independent of the number of workers.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from itertools import islice
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from trigpoint.corpus.arrays import Ints
+from trigpoint.execution.progress import track
+from trigpoint.execution.shards import cut, in_order
+from trigpoint.formats.stored import Arrays
+from trigpoint.models.linear import has_bfloat16, torch_threads
+from trigpoint.models.reader import Noise, Words
+
+MEMBERS = 2
+_BATCH_WORDS = 500
+_STEPS_AT_ONCE = 25  # between reports of progress, and chances to interrupt
+_WARM_UP = 20
+_RATE, _SPELLING_RATE, _DECAY = 3e-3, 1e-2, 0.05
+
+
+class HasWords(Protocol):
+    @property
+    def words(self) -> Words: ...
+
+
+Lesson = TypeVar("Lesson", bound=HasWords)
+Network = TypeVar("Network", bound=nn.Module)
+
+
+def fast_arithmetic() -> AbstractContextManager[object]:
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(torch.device("cpu")))
+
+
+def batches_by_length(
+    lengths: Ints, words: int = _BATCH_WORDS, random: np.random.Generator | None = None
+) -> list[Ints]:
+    jitter = 1 + 0.15 * random.random(len(lengths)) if random else 1
+    order = np.argsort(-lengths * jitter, kind="stable")
+    return cut(order, lengths[order], words)
+
+
+class Ensemble(Generic[Network]):
+    def __init__(self, build: Callable[[], Network], seed: int) -> None:
+        with torch.random.fork_rng([]):
+            torch.manual_seed(seed)
+            self.members = [build() for _ in range(MEMBERS)]
+        self._randoms = np.random.default_rng(seed).spawn(MEMBERS)
+
+    def arrays(self) -> Arrays:
+        return {name: tensor.numpy() for name, tensor in nn.ModuleList(self.members).state_dict().items()}
+
+    def load(self, arrays: Arrays) -> None:
+        nn.ModuleList(self.members).load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+
+    def fit(
+        self,
+        loss: Callable[[Network, list[Lesson], Noise], Tensor],
+        mixture: Sequence[tuple[Sequence[Lesson], float]],
+        workers: int,
+        rate: float = 1.0,
+    ) -> None:
+        """Train on the given number of words from each set of lessons, with a rate that falls to nothing."""
+        plans = [_plan(mixture, random) for random in self._randoms]
+        runs = [_steps(*own, loss, rate) for own in zip(self.members, plans, self._randoms, strict=True)]
+        rounds = range(-(-max(map(len, plans)) // _STEPS_AT_ONCE))
+        with torch_threads(1):
+            for _ in track(rounds, "Learning", len(rounds)):
+                list(in_order(lambda run: list(islice(run, _STEPS_AT_ONCE)), runs, workers))
+
+
+def _plan(mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.Generator) -> list[list[Lesson]]:
+    drawn: list[tuple[float, Lesson]] = []
+    for lessons, words in mixture:
+        if len(lessons) and (count := round(words / np.mean([len(lesson.words.features) for lesson in lessons]))):
+            order = np.concatenate([random.permutation(len(lessons)) for _ in range(-(-count // len(lessons)))])
+            drawn += [(place / count, lessons[number]) for place, number in enumerate(order[:count].tolist())]
+    stream = [lesson for _, lesson in sorted(drawn, key=lambda pair: pair[0])]
+    # Small corpora get small batches, for enough steps.
+    words = int(np.clip(sum(len(lesson.words.features) for lesson in stream) / 150, 100, _BATCH_WORDS))
+    plan = []
+    for start in range(0, len(stream), 2_000):
+        pool = stream[start : start + 2_000]
+        batches = batches_by_length(np.array([len(lesson.words.features) for lesson in pool]), words, random)
+        plan += [[pool[number] for number in batches[place]] for place in random.permutation(len(batches))]
+    return plan
+
+
+def _steps(
+    network: Network,
+    plan: list[list[Lesson]],
+    random: np.random.Generator,
+    loss: Callable[[Network, list[Lesson], Noise], Tensor],
+    rate: float,
+) -> Iterator[None]:
+    tables = [module.weight for module in network.modules() if isinstance(module, nn.EmbeddingBag)]
+    dense = [weight for weight in network.parameters() if not any(weight is table for table in tables)]
+    optimisers = [
+        (torch.optim.AdamW(dense, betas=(0.9, 0.95), weight_decay=_DECAY, fused=True), _RATE),
+        (torch.optim.SparseAdam(tables), _SPELLING_RATE),
+    ]
+    for step, batch in enumerate(plan):
+        with fast_arithmetic():
+            cost = loss(network, batch, Noise(random))
+        (cost / _BATCH_WORDS).backward()
+        for optimiser, peak in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * peak * min((step + 1) / _WARM_UP, 1 - step / len(plan))
+            optimiser.step()
+            optimiser.zero_grad()
+        yield

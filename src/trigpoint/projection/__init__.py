@@ -1,0 +1,1 @@
+"""Carrying annotation over word links: consensus, voting and learning."""

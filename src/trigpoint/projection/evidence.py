@@ -1,0 +1,105 @@
+"""Everything that projection works from: the target, the sources, and the links between them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from trigpoint.alignment.aligner import Aligner, Alignment
+from trigpoint.alignment.similarity import probe
+from trigpoint.alignment.slips import report_slips
+from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.corpus.links import Links
+from trigpoint.corpus.parallel import Side
+from trigpoint.corpus.tokens import Tokens
+from trigpoint.execution.progress import track
+from trigpoint.execution.shards import in_order
+from trigpoint.formats.link_files import read_links_between
+from trigpoint.models.states import States
+from trigpoint.projection.raw import Ballot
+from trigpoint.projection.sources import Source
+
+if TYPE_CHECKING:
+    from trigpoint.models.encoder import Encoder
+
+LEARNING_ROWS = 12_000
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`tokens` and `states` have the target first, then the sources."""
+
+    target: Side
+    sources: Sequence[Source]
+    tokens: list[Tokens]
+    links: list[Links]  # from the target to each source
+    states: list[States]  # none where there is no encoder, or it does not know the target language
+    learning_rows: Ints
+    slipped_rows: int
+
+    @classmethod
+    def gather(
+        cls,
+        target: Side,
+        sources: Sequence[Source],
+        link_files: Mapping[int, tuple[Path, int]],
+        encoder: "Encoder | None",
+        *,
+        learns: bool,
+        workers: int,
+        seed: int,
+    ) -> Self:
+        """`link_files` has, for some sources, a file of links from that source to the target, and its base."""
+        sides = [target, *(source.side for source in sources)]
+        tokens = [side.tokens() for side in sides]
+        links = {
+            n: read_links_between(path, tokens[n + 1], tokens[0], base=base).transposed()
+            for n, (path, base) in link_files.items()
+        }
+        order = np.random.default_rng(seed).permutation(len(target.rows))
+        learning_rows = order[tokens[0].lengths[order] > 0][:LEARNING_ROWS]
+        kept = set(learning_rows.tolist() if learns else ())
+        states = [States(encoder, text, kept) for text in tokens] if encoder else []
+        aligned = [0, *(n + 1 for n in range(len(sources)) if n not in links)]
+        slipped = np.zeros(len(order), bool)
+        if len(aligned) > 1:
+            aligner = Aligner([sides[n].text.language for n in aligned], seed)
+            alignment = Alignment(
+                aligner, [tokens[n] for n in aligned], [states[n] for n in aligned if states], workers
+            )
+            for place, (n, own) in enumerate(zip(aligned[1:], _links_of_target(alignment), strict=True), 1):
+                links[n - 1] = own
+                report_slips(alignment.slips[0, place], target.text.path, sides[n].text.path)
+                slipped |= alignment.slipped[0, place]
+            is_known = any(trust for pair, trust in aligner.trust.items() if pair[0] == 0)
+        else:
+            is_known = bool(states) and any(probe(states, [(0, n) for n in range(1, len(states))], order)[1].values())
+        return cls(
+            target,
+            sources,
+            tokens,
+            [links[n] for n in range(len(sources))],
+            states if is_known else [],
+            learning_rows,
+            int(slipped.sum()),
+        )
+
+    def matrix(self, source: int, row: int) -> Floats:
+        """The links of a row: [target words, source words]."""
+        own, other = self.tokens[0].offsets, self.tokens[source + 1].offsets
+        return self.links[source].matrix(row, own[row + 1] - own[row], other[row + 1] - other[row])
+
+    def argument_ballots(self, row: int) -> dict[int, Ballot]:
+        """From each source that has analysed the row, and is linked to it."""
+        found = {n: source.arguments(row) for n, source in enumerate(self.sources) if source.has_syntax}
+        is_linked = [links.offsets[row + 1] > links.offsets[row] for links in self.links]
+        return {n: (own, self.matrix(n, row)) for n, own in found.items() if own and is_linked[n]}
+
+
+def _links_of_target(alignment: Alignment) -> list[Links]:
+    pairs, shards = [pair for pair in alignment.pairs if pair[0] == 0], alignment.shards()
+    found = in_order(lambda rows: alignment.posteriors(rows, pairs), shards, alignment.workers)
+    parts = [[shard[pair].links for pair in pairs] for shard in track(found, "Aligning", len(shards))]
+    return [Links.concatenate([part[place] for part in parts]) for place in range(len(pairs))]

@@ -1,0 +1,48 @@
+"""Writing raw projections onto the sentences of a target row."""
+
+from collections.abc import Callable, Sequence
+
+from trigpoint.corpus.arguments import marked_arguments, with_arguments
+from trigpoint.corpus.parallel import Row
+from trigpoint.corpus.provenance import is_corrected
+from trigpoint.corpus.rows import merged, stretches
+from trigpoint.corpus.sentence import words_of
+from trigpoint.corpus.spans import Span, has_spans, spans_of, tags_of, with_spans
+from trigpoint.projection.evidence import Evidence
+from trigpoint.projection.raw import Ballot
+from trigpoint.projection.sources import RowArguments
+from trigpoint.projection.spans import project_spans
+from trigpoint.text.spelling import is_punctuation
+
+
+def with_raw_arguments(
+    sentences: Row, evidence: Evidence, row: int, method: Callable[[Sequence[Ballot]], RowArguments]
+) -> Row:
+    """A pair whose words are in different sentences is no argument."""
+    found, written = method(list(evidence.argument_ballots(row).values())), []
+    for sentence, start, end in stretches(sentences):
+        arguments = [a.shifted(-start) for a in found.arguments if start <= a.predicate < end and start <= a.word < end]
+        unsure = [(p - start, w - start) for p, w in found.unsure if start <= p < end and start <= w < end]
+        is_users = is_corrected(sentence) or marked_arguments(sentence)
+        written.append(sentence if is_users else with_arguments(sentence, arguments, unsure))
+    return tuple(written)
+
+
+def with_projected_spans(sentences: Row, evidence: Evidence, row: int) -> Row:
+    ballots = [
+        (spans_of(tags_of(own)), links)
+        for number, source in enumerate(evidence.sources)
+        if source.has_spans
+        and has_spans(own := merged(source.side.rows[row]))
+        and (links := evidence.matrix(number, row)).any()
+    ]
+    places = list(stretches(sentences))
+    spans = project_spans(ballots, is_punctuation(words_of(sentences)), [start for _, start, _ in places])
+    return tuple(
+        sentence
+        if has_spans(sentence)
+        else with_spans(
+            sentence, [Span(s.start - start, s.end - start, s.label) for s in spans if start <= s.start < end]
+        )
+        for sentence, start, end in places
+    )

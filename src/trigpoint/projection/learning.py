@@ -1,0 +1,197 @@
+"""Learning from projection: a parser and the sources' votes teach each other.
+
+The parser first learns from the source trees. Its beliefs about the target, revised by the votes,
+are then its next lessons, round after round. Between rounds, each source is weighed by how well the parser agrees
+with it.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from trigpoint.corpus.arrays import Ints
+from trigpoint.corpus.parallel import Row, Text
+from trigpoint.corpus.provenance import users_part
+from trigpoint.corpus.rows import merged, stretches
+from trigpoint.corpus.sentence import Sentence, words_of
+from trigpoint.execution.progress import track
+from trigpoint.models.beliefs import Beliefs, Calibration, annotated
+from trigpoint.models.biaffine import Lesson
+from trigpoint.models.inventory import Annotation, Inventory, has_features
+from trigpoint.models.lexical import Lexicon
+from trigpoint.models.parser import Parser
+from trigpoint.models.reader import Words
+from trigpoint.models.supervised import LONGEST_LESSON, lessons_of
+from trigpoint.projection.ballots import Ballot, Tally, Votes, lesson_from
+from trigpoint.projection.evidence import LEARNING_ROWS, Evidence
+
+
+class Schedule(NamedTuple):
+    first: tuple[float, float]  # words of the target and of the sources in the first round, in passes over the target
+    later: tuple[float, float]
+    raw_arcs: float  # the weight of projected arcs in the first round
+    with_votes: Calibration
+    alone: Calibration  # of the saved model, on other text
+
+
+# With an encoder, the source trees alone are a better start than the raw votes, whose mistakes are systematic.
+WITH_ENCODER = Schedule((0, 9), (2, 1.5), 0, Calibration(0.5, -0.6, 0.96, 0.8), Calibration(0.5, -0.3, 0.96))
+WITHOUT_ENCODER = Schedule((4, 9), (3, 2.5), 0.3, Calibration(0.53, -1.1, 0.97, 0.5), Calibration(0.5, -1.0, 0.96))
+_ROUNDS = 4
+_LATER_RATE = 0.6
+_LEAST_WORDS, _MOST_WORDS = 2_000, 70_000  # of a pass
+_WEIGHED_ROWS = 500
+_ROWS_AT_ONCE = 2_000
+
+
+@dataclass
+class Piece:
+    """A target sentence, and where it stands in its row."""
+
+    row: int
+    start: int
+    sentence: Sentence
+    words: Words
+
+
+class Learner:
+    def __init__(self, evidence: Evidence, corrections: Text | None, workers: int, seed: int) -> None:
+        self.evidence, self.workers = evidence, workers
+        self.weights = [1.0] * len(evidence.sources)
+        self._teachers = [number for number, source in enumerate(evidence.sources) if source.teaches]
+        self._encoder = evidence.states[0].encoder if evidence.states else None
+        self._schedule = WITH_ENCODER if self._encoder else WITHOUT_ENCODER
+        self._scheme = replace(evidence.sources[self._teachers[0]].scheme, reads_marks=True)
+        given = [
+            *(s for row in evidence.target.rows for s in row),
+            *(map(users_part, corrections.sentences) if corrections else ()),
+        ]
+        self._gold = list({s.form: s for s in given if s.has_heads and len(s) <= LONGEST_LESSON}.values())[
+            :LEARNING_ROWS
+        ]
+        sides = {0: evidence.target} | {number + 1: evidence.sources[number].side for number in self._teachers}
+        samples = {n: [s for row in evidence.learning_rows for s in side.rows[row]] for n, side in sides.items()}
+        samples[0] += self._gold
+        inventory = Inventory.universal(self._scheme.functions, (s for sample in samples.values() for s in sample))
+        lexicon = Lexicon.of((sides[n].text.language, words_of(sample)) for n, sample in samples.items())
+        languages = list(dict.fromkeys(side.text.language for side in sides.values()))
+        self.parser = Parser.untrained(languages, inventory, lexicon, self._encoder, self._schedule.alone, seed)
+        self._spellings = {n: lexicon.by_type(evidence.tokens[n], side.text.language) for n, side in sides.items()}
+        self._with_features = [has_features(source.side.text.sentences) for source in evidence.sources]
+
+    def learn(self) -> None:
+        schedule, rows = self._schedule, self.evidence.learning_rows
+        pieces = [piece for piece in self._pieces(rows) if len(piece.sentence) <= LONGEST_LESSON]
+        annotations = self._annotations(rows)
+        sources = {number: self._source_lessons(number, annotations) for number in self._teachers}
+        gold = lessons_of(self.parser, self.evidence.target.text.language, self._gold, self._scheme, self._encoder)
+        self.parser.fit_scale([piece.words for piece in pieces[:200]])
+        size = float(np.clip(sum(len(piece.sentence) for piece in pieces), _LEAST_WORDS, _MOST_WORDS))
+        gold_size = min(size, 3 * len(words_of(self._gold)))
+
+        def fit(lessons: list[Lesson], own_passes: float, source_passes: float, rate: float) -> None:
+            share = source_passes * size / sum(self.weights[number] for number in sources)
+            mixture = [(own, share * self.weights[number]) for number, own in sources.items()]
+            self.parser.fit(
+                [(lessons, own_passes * size), (gold, max(own_passes, 2) * gold_size), *mixture], self.workers, rate
+            )
+
+        raw = (
+            [self._votes(piece, annotations).raw_lesson(piece.words, schedule.raw_arcs) for piece in pieces]
+            if schedule.first[0]
+            else []
+        )
+        fit(raw, *schedule.first, 1.0)
+        for _ in range(_ROUNDS):
+            self._weigh_sources(pieces[:_WEIGHED_ROWS], annotations)
+            beliefs = self._parse(pieces, annotations)
+            fit(
+                [lesson_from(piece.words, own) for piece, own in zip(pieces, beliefs, strict=True)],
+                *schedule.later,
+                _LATER_RATE,
+            )
+
+    def annotate(self) -> list[Row]:
+        count = len(self.evidence.target.rows)
+        written: list[Row] = [()] * count
+        shards = np.array_split(np.arange(count), count // _ROWS_AT_ONCE + 1)
+        for rows in track(shards, "Annotating", len(shards)):
+            pieces = self._pieces(rows)
+            for piece, beliefs in zip(pieces, self._parse(pieces, self._annotations(rows)), strict=True):
+                written[piece.row] += (
+                    annotated(piece.sentence, beliefs, self.parser.inventory, self._schedule.with_votes),
+                )
+        return written
+
+    def _words(self, text: int, rows: Ints) -> list[Words]:
+        tokens = self.evidence.tokens[text]
+        states = self.evidence.states[text].of(rows) if self.evidence.states else [None] * len(rows)
+        ids = (tokens.ids[tokens.offsets[row] : tokens.offsets[row + 1]] for row in rows)
+        return [Words(self._spellings[text][own], own_states) for own, own_states in zip(ids, states, strict=True)]
+
+    def _pieces(self, rows: Ints) -> list[Piece]:
+        return [
+            Piece(row, start, sentence, words.cut(start, end))
+            for row, words in zip(rows.tolist(), self._words(0, rows), strict=True)
+            for sentence, start, end in stretches(self.evidence.target.rows[row])
+        ]
+
+    def _annotations(self, rows: Ints) -> dict[int, list[Annotation]]:
+        """For each row, what each source says."""
+        return {
+            row: [
+                self.parser.inventory.annotation(
+                    merged(source.side.rows[row]), source.scheme, whole=source.scheme.is_ud, with_features=with_features
+                )
+                for source, with_features in zip(self.evidence.sources, self._with_features, strict=True)
+            ]
+            for row in rows.tolist()
+        }
+
+    def _source_lessons(self, number: int, annotations: dict[int, list[Annotation]]) -> list[Lesson]:
+        lessons, rows = [], self.evidence.learning_rows
+        for row, words in zip(rows.tolist(), self._words(number + 1, rows), strict=True):
+            whole = self.parser.lesson(words, annotations[row][number])
+            for sentence, start, end in stretches(self.evidence.sources[number].side.rows[row]):
+                if len(sentence) <= LONGEST_LESSON and (
+                    whole.head_weights[start:end].any() or whole.tags[start:end].any()
+                ):
+                    heads = np.maximum(whole.heads[start:end] - start, 0)
+                    lessons.append(Lesson(words.cut(start, end), heads, *(part[start:end] for part in whole[2:])))
+        return lessons
+
+    def _ballot(self, piece: Piece, number: int, annotation: Annotation, weight: float) -> Ballot:
+        links = self.evidence.matrix(number, piece.row)[piece.start : piece.start + len(piece.sentence)]
+        return Ballot(annotation, links / np.maximum(links.sum(1, keepdims=True), 1), weight)
+
+    def _votes(self, piece: Piece, annotations: dict[int, list[Annotation]]) -> Votes:
+        sources = enumerate(zip(annotations[piece.row], self.weights, strict=True))
+        ballots = [
+            self._ballot(piece, n, own, weight)
+            for n, (own, weight) in sources
+            if len(own.heads) or (own.tags >= 0).any()
+        ]
+        inventory, sentence = self.parser.inventory, piece.sentence
+        given = (
+            inventory.annotation(sentence, self._scheme, whole=True, with_features=False)
+            if sentence.is_annotated
+            else None
+        )
+        return Votes(ballots, given, inventory, len(sentence))
+
+    def _parse(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> list[Beliefs]:
+        return self.parser.parse([p.words for p in pieces], self.workers, lambda n: self._votes(pieces[n], annotations))
+
+    def _weigh_sources(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> None:
+        """A source's weight follows the share of its votes that the parser, on its own, agrees with."""
+        cast, agreed = np.full(len(self.weights), 1e-6), np.zeros(len(self.weights))
+        for piece, beliefs in zip(
+            pieces, self.parser.parse([piece.words for piece in pieces], self.workers), strict=True
+        ):
+            for number, annotation in enumerate(annotations[piece.row]):
+                votes = Tally.of(self._ballot(piece, number, annotation, 1.0)).arcs
+                cast[number] += votes.sum()
+                agreed[number] += votes[np.arange(len(votes)), beliefs.heads].sum()
+        agreement = agreed / cast
+        self.weights = np.maximum((agreement / max(agreement.max(), 1e-6)) ** 3, 1e-3).tolist()

@@ -1,0 +1,94 @@
+"""How far to trust a projection, from what can be measured without a reference."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from trigpoint.projection.evidence import Evidence
+from trigpoint.projection.raw import consensus
+from trigpoint.scores.counts import percent
+
+_SAMPLED_ROWS = 2_000
+_WEAKEST_ROWS = 5
+_SHORTEST_JUDGED = 5  # words
+
+
+class SourceSummary(NamedTuple):
+    language: str
+    scheme: str
+    analysed_rows: int
+    linked: float | None  # percent of target words
+    confirmed: float | None  # percent of its projected arguments that another source projects too
+    weight: float | None  # of its votes, where that was learned
+
+
+@dataclass
+class Summary:
+    rows: int
+    empty_rows: int
+    slipped_rows: int
+    coverage: float | None  # percent of target words with a link to some source
+    sources: list[SourceSummary]
+    weakest_rows: list[str]  # ids of the rows with the fewest links
+    counts: Counter[str] = field(default_factory=Counter)  # of what was written
+
+    @classmethod
+    def of(cls, evidence: Evidence, weights: list[float] | None) -> Self:
+        words, lengths = evidence.tokens[0], evidence.tokens[0].lengths
+        is_linked = np.zeros((len(evidence.sources), len(words.ids)), bool)
+        for own, links in zip(is_linked, evidence.links, strict=True):
+            own[(words.offsets[links.row] + links.first)[links.probability >= 0.5]] = True
+        by_row = np.diff(np.concatenate([[0], np.cumsum(is_linked.sum(0))])[words.offsets]) / np.maximum(lengths, 1)
+        judged = np.flatnonzero(lengths >= _SHORTEST_JUDGED)
+        weakest = judged[np.argsort(by_row[judged], kind="stable")[:_WEAKEST_ROWS]]
+        sources = [
+            SourceSummary(
+                source.language,
+                source.scheme.name if source.has_syntax else "spans",
+                sum(any(s.is_annotated or source.has_spans for s in row) for row in source.side.rows),
+                percent(int(own.sum()), len(own)),
+                confirmed,
+                weights[number] if weights else None,
+            )
+            for number, (source, own, confirmed) in enumerate(
+                zip(evidence.sources, is_linked, _confirmed(evidence), strict=True)
+            )
+        ]
+        coverage = percent(int(is_linked.any(0).sum()), len(words.ids))
+        ids = [evidence.target.ids[row] for row in weakest]
+        return cls(len(words), int((lengths == 0).sum()), evidence.slipped_rows, coverage, sources, ids)
+
+    def __str__(self) -> str:
+        written = ", ".join(f"{count:,} {name}" for name, count in self.counts.items() if count)
+        lines = [f"{self.rows:,} rows: {written or 'nothing to write'}"]
+        lines += [
+            f"{count:,} rows {what}"
+            for count, what in ((self.empty_rows, "are empty and left out"), (self.slipped_rows, "had slipped"))
+            if count
+        ]
+        lines.append(f"Coverage: {self.coverage or 0:.0f}% of the target's words are linked to a source")
+        for source in self.sources:
+            facts = [f"{source.analysed_rows:,} rows analysed", f"{source.linked or 0:.0f}% of words linked"]
+            facts += (
+                []
+                if source.confirmed is None
+                else [f"{source.confirmed:.0f}% of its arguments confirmed by another source"]
+            )
+            facts += [] if source.weight is None else [f"weight {source.weight:.2f}"]
+            lines.append(f"  {source.language} ({source.scheme}): {', '.join(facts)}")
+        return "\n".join(lines + [f"Weakest rows: {', '.join(self.weakest_rows)}"] * bool(self.weakest_rows))
+
+
+def _confirmed(evidence: Evidence) -> list[float | None]:
+    projected, confirmed = Counter[int](), Counter[int]()
+    for row in evidence.learning_rows[:_SAMPLED_ROWS].tolist():
+        alone = {
+            n: {a[:2] for a in consensus([ballot], 1).arguments} for n, ballot in evidence.argument_ballots(row).items()
+        }
+        votes = Counter(pair for pairs in alone.values() for pair in pairs)
+        for number, pairs in alone.items() if len(alone) > 1 else ():
+            projected[number] += len(pairs)
+            confirmed[number] += sum(votes[pair] > 1 for pair in pairs)
+    return [percent(confirmed[number], projected[number]) for number in range(len(evidence.sources))]

@@ -1,0 +1,1 @@
+"""How close an output is to a reference."""

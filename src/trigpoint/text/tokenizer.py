@@ -1,0 +1,116 @@
+"""Tokenising: Moses rules for the languages that have them, Unicode word boundaries for the rest."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, lru_cache
+from itertools import accumulate
+
+import regex
+
+from trigpoint.corpus.sentence import BLANK, Sentence
+
+# Moses has rules for more, but tears apart the combining marks of the Indic scripts and cannot segment Chinese.
+_MOSES_LANGUAGES = [
+    "ca",
+    "cs",
+    "de",
+    "el",
+    "en",
+    "es",
+    "et",
+    "fi",
+    "fr",
+    "ga",
+    "hu",
+    "is",
+    "it",
+    "lt",
+    "lv",
+    "nl",
+    "pl",
+    "pt",
+    "ro",
+    "ru",
+    "sk",
+    "sl",
+    "sv",
+]
+_THREE_LETTER_CODES = "cat ces deu ell eng spa est fin fra gle hun isl ita lit lav nld pol por ron rus slk slv swe"
+_MOSES_CODES = dict(zip(_MOSES_LANGUAGES + _THREE_LETTER_CODES.split(), _MOSES_LANGUAGES * 2, strict=True))
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"(?:(?![{_UNSPACED}])(?=[\p{{L}}\p{{N}}\p{{M}}\p{{Cf}}])\X)+"
+_TOKEN = regex.compile(rf"{_LETTERS}(?:(?:['’\-‐‑·]|(?<=\d)[.,:](?=\d)){_LETTERS})*['’]?|\.{{2,}}|\X")
+_BEYOND_MOSES = regex.compile(rf"[\p{{M}}\p{{Cf}}{_UNSPACED}]")
+_OPENING_QUOTE = regex.compile(r"‘|(?<![\p{L}\p{N}\p{M}])'(?=\p{L})")
+
+
+def split_at_spaces(line: str) -> list[str]:
+    """The tokens of pretokenised text. Only ASCII spaces separate them, so nothing else can shift an index."""
+    tokens = line.strip(" ").split(" ")
+    return [token for token in tokens if token] if "" in tokens else tokens
+
+
+class Tokenizer:
+    """Splits a line into words without changing or losing a character, apart from white space.
+
+    >>> Tokenizer("quc").words("K'o jun achi, tzi'.")
+    ["K'o", 'jun', 'achi', ',', "tzi'", '.']
+    """
+
+    def __init__(self, language: str) -> None:
+        self._moses_language = _MOSES_CODES.get(regex.split("[-_]", language.lower())[0])
+        self._split = lru_cache(maxsize=1 << 18)(self._split_afresh)
+
+    def words(self, line: str) -> list[str]:
+        return [word for chunk in self._chunks(line) for word in chunk]
+
+    def sentence(self, line: str, number: int) -> Sentence:
+        """The words, with `SpaceAfter=No` where no space followed."""
+        chunks = self._chunks(line)
+        misc = (mark for chunk in chunks for mark in ("SpaceAfter=No",) * (len(chunk) - 1) + (BLANK,))
+        return replace(Sentence.of((word for chunk in chunks for word in chunk), line=number), misc=tuple(misc))
+
+    def _chunks(self, line: str) -> list[tuple[str, ...]]:
+        """The words of each stretch between spaces. Stretches repeat, so each is worked out once."""
+        chunks = unicodedata.normalize("NFC", line).split()
+        split, quoting = list[tuple[str, ...]](), False
+        for chunk, following in zip(chunks, [*chunks[1:], ""], strict=False):
+            if chunk.isascii() and chunk.isalnum():
+                split.append((chunk,))
+                continue
+            # Whether a full stop ends an abbreviation depends on the kind of character that comes next.
+            context = "a" if following[:1].islower() else "1" if following[:1].isdigit() else "A" if following else ""
+            words: tuple[str, ...] = self._split(chunk, context if chunk.endswith(".") else "")
+            if not self._moses_language:
+                words, quoting = _close_quotes(words, quoting or bool(_OPENING_QUOTE.search(chunk)))
+            split.append(words)
+        return split
+
+    def _split_afresh(self, chunk: str, context: str) -> tuple[str, ...]:
+        if self._moses_language and not _BEYOND_MOSES.search(chunk):
+            # Moses knows only the straight apostrophe, so take its lengths and cut the original.
+            straight = chunk.replace("’", "'")
+            words = _moses(self._moses_language)(f"{straight} {context}")[: -1 if context else None]
+            if "".join(words) == straight:
+                ends = accumulate(map(len, words))
+                return tuple(chunk[end - len(word) : end] for word, end in zip(words, ends, strict=True))
+        return tuple(_TOKEN.findall(chunk))
+
+
+def _close_quotes(words: tuple[str, ...], quoting: bool) -> tuple[tuple[str, ...], bool]:
+    """A final apostrophe is a letter, as in K'iche', unless it closes a quotation."""
+    for position, word in enumerate(words):
+        if quoting and position + (len(word) > 1) and word[-1] in "'’":
+            parts = (word[:-1], word[-1]) if len(word) > 1 else (word,)
+            return (*words[:position], *parts, *words[position + 1 :]), False
+    return words, quoting
+
+
+@cache
+def _moses(language: str) -> Callable[[str], list[str]]:
+    from sacremoses import MosesTokenizer
+
+    tokenizer = MosesTokenizer(language)
+    return lambda text: tokenizer.tokenize(text, escape=False)

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from trigpoint import Argument
+from trigpoint.corpus.spans import Span
+from trigpoint.projection.raw import consensus, vote
+from trigpoint.projection.sources import RowArguments
+from trigpoint.projection.spans import project_spans
+
+
+def ballot(*words, unsure=(), strength=1.0):
+    """Word 0 is the verb, and each word is linked to the word in the same place."""
+    found = RowArguments([Argument(0, word, f"f{word}") for word in words], [(0, word) for word in unsure])
+    return found, np.eye(5) * strength
+
+
+@pytest.mark.parametrize(
+    ("ballots", "needed", "arguments", "unsure"),
+    [
+        ([ballot(1, 2)], 1, [1, 2], []),
+        ([ballot(1, 2), ballot(1, 3)], 2, [1], [2, 3]),
+        ([ballot(1, 2), ballot(1, 2, 3), ballot(1)], 2, [1, 2], []),
+        ([ballot(1, 2), ballot(1, 2, 3), ballot(1)], 3, [1], [2, 3]),
+        ([ballot(1)], 2, [], [1]),  # the other source has no analysis
+        ([ballot(unsure=[2]), ballot()], 2, [], [2]),
+        ([ballot(1, strength=0.3)], 1, [], []),
+    ],
+)
+def test_consensus(ballots, needed, arguments, unsure):
+    found = consensus(ballots, needed)
+    assert sorted(found.arguments) == [Argument(0, word, f"f{word}", 1) for word in arguments]
+    assert sorted(found.unsure) == [(0, word) for word in unsure]
+
+
+def test_consensus_follows_every_link_of_a_word():
+    found, links = ballot(1)
+    links[2] = links[1]
+    assert sorted(argument.word for argument in consensus([(found, links)], 1).arguments) == [1, 2]
+
+
+def test_votes_are_weighed_by_their_links():
+    found = vote([ballot(1, 2, strength=0.9), ballot(1, 3, strength=0.5)])
+    assert {a.word: a.score for a in found.arguments} == pytest.approx({1: 0.53, 2: 0.405})
+    assert found.unsure == [(0, 3)]
+
+
+def test_a_span_stays_in_one_piece_despite_gaps_and_stray_links():
+    links = np.zeros((8, 4))
+    links[[1, 3, 4, 5, 7], [1, 0, 2, 3, 0]] = 1, 1, 1, 1, 0.3
+    assert project_spans([([Span(0, 2, "ORG")], links)], np.zeros(8, bool)) == [Span(1, 4, "ORG")]
