@@ -15,14 +15,32 @@ if TYPE_CHECKING:
     from trigpoint.api.parse import train as train
     from trigpoint.api.project import Projection as Projection
     from trigpoint.api.project import project as project
+    from trigpoint.api.treebank import annotate_treebank as annotate_treebank
+    from trigpoint.api.treebank import bootstrap_treebank as bootstrap_treebank
+    from trigpoint.api.treebank import extend_treebank as extend_treebank
+    from trigpoint.api.treebank import label_treebank as label_treebank
+    from trigpoint.api.treebank import link_phrases as link_phrases
+    from trigpoint.api.treebank import phrase_table as phrase_table
+    from trigpoint.api.treebank_studies import treebank_experiment as treebank_experiment
     from trigpoint.corpus.arguments import Argument as Argument
     from trigpoint.corpus.arguments import marked_arguments as marked_arguments
+    from trigpoint.corpus.brackets import Tree as Tree
+    from trigpoint.corpus.brackets import TreeTuple as TreeTuple
     from trigpoint.corpus.errors import TrigpointError as TrigpointError
     from trigpoint.corpus.links import Links as Links
     from trigpoint.corpus.sentence import Sentence as Sentence
     from trigpoint.formats.inputs import Input as Input
 
 _HOMES = {
+    "bootstrap_treebank": "api.treebank",
+    "annotate_treebank": "api.treebank",
+    "link_phrases": "api.treebank",
+    "extend_treebank": "api.treebank",
+    "label_treebank": "api.treebank",
+    "phrase_table": "api.treebank",
+    "treebank_experiment": "api.treebank_studies",
+    "Tree": "corpus.brackets",
+    "TreeTuple": "corpus.brackets",
     "align": "api.align",
     "annotate": "api.parse",
     "convert": "api.convert",

@@ -47,13 +47,28 @@ class Aligner:
     centres: list[Floats] = field(default_factory=list)
     refiner: Refiner | None = None  # for the first two texts
 
+    def for_languages(self, languages: list[str]) -> "Aligner":
+        """What is known of these languages, in this aligner's order; or, if that is not enough, a fresh aligner."""
+        places = [place for place, language in enumerate(self.languages) if language in languages]
+        pairs = {pair: (places[pair[0]], places[pair[1]]) for pair in aligned_pairs(len(places))}
+        if len(places) < len(languages) or not all(old in self.models for old in pairs.values()):
+            return Aligner(languages, self.seed)
+        models = {new: self.models[old] for new, old in pairs.items()}
+        trust = {new: self.trust.get(old, 0.0) for new, old in pairs.items()}
+        centres = [self.centres[place] for place in places if self.centres]
+        return Aligner([self.languages[place] for place in places], self.seed, models, self.encoder, trust, centres)
+
+
+def aligned_pairs(texts: int) -> list[Pair]:
+    return [pair for pair in combinations(range(texts), 2) if pair[0] < _HUBS]
+
 
 class Alignment:
     """An aligner at work on parallel texts. It is trained on them first, unless it already has models."""
 
     def __init__(self, aligner: Aligner, texts: Sequence[Tokens], states: Sequence[States], workers: int) -> None:
         self.aligner, self.texts, self.workers = aligner, texts, workers
-        self.pairs = [pair for pair in combinations(range(len(texts)), 2) if pair[0] < _HUBS]
+        self.pairs = aligned_pairs(len(texts))
         self.order = np.random.default_rng(aligner.seed).permutation(len(texts[0]))  # samples are its beginnings
         self._factors: dict[Pair, dict[int, Floats]] = {}
         if states and not aligner.models:
@@ -88,6 +103,13 @@ class Alignment:
             )
 
         return {pair: again(pair) for pair in wanted}
+
+    def soft_links(self, wanted: Sequence[Pair] = ()) -> dict[Pair, Links]:
+        """All links of any likelihood, for some pairs of texts or for all."""
+        pairs, shards = wanted or self.pairs, self.shards()
+        found = in_order(lambda rows: self.posteriors(rows, pairs), shards, self.workers)
+        parts = [{pair: shard[pair].links for pair in pairs} for shard in track(found, "Aligning", len(shards))]
+        return {pair: Links.concatenate([part[pair] for part in parts]) for pair in pairs}
 
     def links(self, method: Symmetrisation) -> Iterator[Links]:
         """The links of the first two texts, shard by shard."""

@@ -19,6 +19,15 @@ _SPARSE_ARRAYS = ("data", "indices", "indptr")
 
 
 def save_aligner(folder: Path, aligner: Aligner) -> None:
+    save_model(folder, _KIND, *described(aligner))
+
+
+def load_aligner(folder: Path) -> Aligner:
+    with open_model(folder, _KIND) as saved:
+        return restored(*saved)
+
+
+def described(aligner: Aligner) -> tuple[dict[str, Any], Arrays]:
     arrays: Arrays = {f"centre.{number}": centre for number, centre in enumerate(aligner.centres)}
     if aligner.refiner:
         arrays |= {"refiner.hidden": aligner.refiner.hidden, "refiner.output": aligner.refiner.output}
@@ -30,24 +39,18 @@ def save_aligner(folder: Path, aligner: Aligner) -> None:
         for side in _SIDES:
             arrays |= {f"{number}.{side}.{name}": getattr(getattr(model, side), name) for name in _LANGUAGE_ARRAYS}
     encoder = aligner.encoder if any(aligner.trust.values()) else None
-    save_model(
-        folder,
-        _KIND,
-        {"languages": aligner.languages, "seed": aligner.seed, "encoder": encoder, "pairs": pairs},
-        arrays,
-    )
+    return {"languages": aligner.languages, "seed": aligner.seed, "encoder": encoder, "pairs": pairs}, arrays
 
 
-def load_aligner(folder: Path) -> Aligner:
-    with open_model(folder, _KIND) as (description, arrays):
-        aligner = Aligner(description["languages"], description["seed"], encoder=description["encoder"])
-        aligner.centres = [arrays[name] for n in range(len(aligner.languages)) if (name := f"centre.{n}") in arrays]
-        if "refiner.hidden" in arrays:
-            aligner.refiner = Refiner(arrays["refiner.hidden"], arrays["refiner.output"])
-        for number, entry in enumerate(description["pairs"]):
-            pair = entry["texts"][0], entry["texts"][1]
-            aligner.trust[pair], aligner.models[pair] = entry["trust"], _model(number, entry, arrays)
-        return aligner
+def restored(description: dict[str, Any], arrays: Arrays) -> Aligner:
+    aligner = Aligner(description["languages"], description["seed"], encoder=description["encoder"])
+    aligner.centres = [arrays[name] for n in range(len(aligner.languages)) if (name := f"centre.{n}") in arrays]
+    if "refiner.hidden" in arrays:
+        aligner.refiner = Refiner(arrays["refiner.hidden"], arrays["refiner.output"])
+    for number, entry in enumerate(description["pairs"]):
+        pair = entry["texts"][0], entry["texts"][1]
+        aligner.trust[pair], aligner.models[pair] = entry["trust"], _model(number, entry, arrays)
+    return aligner
 
 
 def _model(number: int, entry: dict[str, Any], arrays: Arrays) -> StatisticalModel:

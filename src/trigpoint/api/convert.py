@@ -1,21 +1,22 @@
 """Converting between formats."""
 
-import logging
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from trigpoint.api.settings import File, sentence_format
 from trigpoint.corpus.choices import Format
+from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.spans import has_spans
-from trigpoint.formats.files import require_writable
-from trigpoint.formats.inputs import LINK_FORMATS, Input, write_sentences
+from trigpoint.formats.files import report_losses, require_writable
+from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of, write_sentences
 from trigpoint.formats.link_files import link_format, read_links, write_links
+from trigpoint.formats.tree_files import read_tuples, words_as_text, write_tuples
 from trigpoint.text.rows import prepared_sentences
-
-log = logging.getLogger(__name__)
 
 
 def convert(
-    source: str | Input,
+    sources: str | Input | Sequence[str | Input],
     output: File,
     *,
     output_format: Format | None = None,
@@ -25,20 +26,29 @@ def convert(
     """Write a file in another format. What the new format cannot hold is counted and reported.
 
     Args:
-        source: The file, as `LANG=FILE`.
+        sources: The file, as `LANG=FILE`; or several, to be put side by side in a parallel treebank.
         output: Where to write it.
         output_format: The output's format, if its name does not tell.
         pretokenized: Split plain text at ASCII spaces only.
         links_base: 1 if the input is a Pharaoh file that counts from 1.
     """
-    file, path = Input.of(source), Path(output)
-    require_writable(path, [file.path])
-    if file.kind in LINK_FORMATS:
-        links = read_links(file.path, file.kind, base=links_base)
+    files, path = [Input.of(one) for one in ([sources] if isinstance(sources, str | Input) else sources)], Path(output)
+    require_writable(path, [one.path for one in files])
+    if (kind := output_format or format_of(path)) in TREE_FORMATS:
+        write_tuples(path, read_tuples(files, pretokenized=pretokenized), kind, [one.path for one in files])
+    elif len(files) != 1:
+        raise TrigpointError("can be made from one input only; a .lean file or TIGER-XML can hold several", path)
+    elif files[0].kind in LINK_FORMATS:
+        links = read_links(files[0].path, files[0].kind, base=links_base)
         write_links(path, [links], link_format(path, output_format), None, scores=False, marks=True)
-        return
-    kind, text = sentence_format(path, output_format), file.read(pretokenized=pretokenized)
+    else:
+        _convert_sentences(files[0], path, sentence_format(path, output_format), pretokenized)
+
+
+def _convert_sentences(file: Input, path: Path, kind: Format, pretokenized: bool) -> None:
+    text = words_as_text(file) if file.kind in TREE_FORMATS else file.read(pretokenized=pretokenized)
     sentences = text.sentences if kind in (file.kind, "text") else prepared_sentences(text, split=False)
-    if kind != "conllu" and (lost := sum(s.is_annotated or (kind == "text" and has_spans(s)) for s in sentences)):
-        log.warning("%s cannot hold the annotation of %d sentences", path, lost)
+    if kind != "conllu":
+        lost = sum(s.is_annotated or (kind == "text" and has_spans(s)) for s in sentences if len(s))
+        report_losses(path, Counter({"sentences' annotation": lost}))
     write_sentences(path, sentences, kind)

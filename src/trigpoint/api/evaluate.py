@@ -1,6 +1,7 @@
 """Scoring an output against a reference."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from trigpoint.api.settings import ArgumentTables, File, argument_tables
@@ -10,8 +11,10 @@ from trigpoint.corpus.parallel import Side, join, require_equal_lengths
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import Sentence
-from trigpoint.formats.inputs import LINK_FORMATS, Input, format_of
+from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of
 from trigpoint.formats.link_files import looks_one_based, read_links
+from trigpoint.formats.tree_files import names_languages, read_tuples
+from trigpoint.scores.brackets import link_matches, score_brackets
 from trigpoint.scores.counts import Figures
 from trigpoint.scores.links import score_links
 from trigpoint.scores.syntax import SyntaxCounts
@@ -27,7 +30,7 @@ def evaluate(
     argument_table: File | ArgumentTables | None = None,
     plot: File | None = None,
 ) -> Figures:
-    """Score links, or arguments, trees, tags and spans, in percent.
+    """Score links, brackets, or arguments, trees, tags and spans, in percent.
 
     Args:
         gold: The reference.
@@ -42,6 +45,8 @@ def evaluate(
     kinds = [format or format_of(path, format_of(other, "pharaoh")) for path, other in (paths, paths[::-1])]
     if all(kind in LINK_FORMATS for kind in kinds):
         return _evaluate_links(*paths, format, gold_base)
+    if all(kind in TREE_FORMATS for kind in kinds):
+        return _evaluate_brackets(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1]))
     tables = argument_tables(argument_table, ["gold", "output"])
     counts = syntax_counts(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1]), obliques, tables)
     if not (figures := counts.figures()):
@@ -64,12 +69,38 @@ def _pairs(gold: Side, output: Side) -> Iterator[tuple[Sentence, Sentence]]:
     for gold_row, row in zip(gold.rows, output.rows, strict=True):
         expected = merged(gold_row)
         found = merged(row) if row else Sentence.of(expected.form)
-        if found.form != expected.form:
-            pairs = zip((*expected.form, "the end"), (*found.form, "the end"), strict=False)
-            word, own = next(pair for pair in pairs if pair[0] != pair[1])
-            cause = f"has '{own}' where the sentence on line {expected.line} of {gold.text.path} has '{word}'"
-            raise TrigpointError(cause, output.text.path, found.line)
+        _require_same_words(expected.form, found.form, (gold.text.path, expected.line), (output.text.path, found.line))
         yield expected, found
+
+
+def _require_same_words(
+    expected: Sequence[str], found: Sequence[str], gold: tuple[Path, int], own: tuple[Path, int]
+) -> None:
+    if found != expected:
+        pairs = zip((*map(repr, expected), "the end"), (*map(repr, found), "the end"), strict=False)
+        place, (word, other) = next((n, pair) for n, pair in enumerate(pairs, 1) if pair[0] != pair[1])
+        raise TrigpointError(f"has {other} as word {place}, where line {gold[1]} of {gold[0]} has {word}", *own)
+
+
+def _evaluate_brackets(gold: Input, output: Input) -> Figures:
+    """The two may as well be two annotators' files."""
+    expected, found = (
+        read_tuples([one if names_languages(one) else replace(one, language="all")]) for one in (gold, output)
+    )
+    require_equal_lengths([(gold.path, len(expected)), (output.path, len(found))])
+    if unknown := found[0].trees.keys() - expected[0].trees.keys():
+        raise TrigpointError(f"has {min(unknown)}, which {gold.path} lacks", output.path)
+    for one, other in zip(expected, found, strict=True):
+        for language, tree in other.trees.items():
+            places = ((file.path, own.line_of(language)) for file, own in ((gold, one), (output, other)))
+            _require_same_words(one.trees[language].words, tree.words, *places)
+    sides = {"": [[own.trees[language] for own in side for language in found[0].trees] for side in (expected, found)]}
+    for language in found[0].trees if len(found[0].trees) > 1 else ():
+        sides[f"{language} "] = [[own.trees[language] for own in side] for side in (expected, found)]
+    figures = {
+        prefix + name: value for prefix, trees in sides.items() for name, value in score_brackets(*trees).items()
+    }
+    return figures | (link_matches(expected, found).figures("link ") if len(sides) > 1 else {})
 
 
 def _evaluate_links(gold: Path, output: Path, kind: Format | None, base: int | None) -> Figures:

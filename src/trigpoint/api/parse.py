@@ -17,7 +17,7 @@ from trigpoint.formats.inputs import Input, write_sentences
 from trigpoint.formats.stored import require_replaceable
 from trigpoint.models.encoder_files import encoder_name
 from trigpoint.models.parser import Parser
-from trigpoint.models.states import SYNTAX_DEPTHS, load_encoder
+from trigpoint.models.states import SYNTAX_DEPTHS, load_encoder, reopen_encoder
 from trigpoint.models.supervised import annotate_sentences, train_parser
 from trigpoint.text.rows import prepared_sentences
 
@@ -91,7 +91,8 @@ def annotate(
         require_writable(Path(output), [file.path])
     parser = Parser.load(Path(model))
     sentences = prepared_sentences(file.read(pretokenized=pretokenized), split=not presplit)
-    sentences = annotate_sentences(parser, file.language, sentences, parser.open_encoder(encoder, threads), threads)
+    loaded = reopen_encoder(parser.encoder, encoder, parser.state_size, threads)
+    sentences = annotate_sentences(parser, file.language, sentences, loaded, threads)
     if output:
         write_sentences(Path(output), sentences, kind)
     return sentences

@@ -8,7 +8,7 @@ from pathlib import Path
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.formats.files import read_lines
-from trigpoint.formats.inputs import LINK_FORMATS, format_of
+from trigpoint.formats.inputs import TREE_FORMATS, format_of
 
 File = str | PathLike[str]
 ArgumentTables = Mapping[str, Mapping[str, str]]  # for each language, the function of each argument relation
@@ -35,8 +35,14 @@ def argument_tables(source: File | ArgumentTables | None, languages: Sequence[st
 
 def sentence_format(output: Path, chosen: Format | None) -> Format:
     kind = chosen or ("text" if output.name.removesuffix(".gz").endswith(".txt") else format_of(output, "conllu"))
-    if kind in LINK_FORMATS:
-        raise TrigpointError("is named as a file of links, but sentences are to be written", output)
+    if kind not in ("text", "conllu", "bio"):
+        raise TrigpointError(f"is named as {kind}, but sentences are to be written; name it .conllu", output)
+    return kind
+
+
+def tree_format(output: Path) -> Format:
+    if (kind := format_of(output, "lean")) not in TREE_FORMATS:
+        raise TrigpointError(f"is named as {kind}, but brackets are to be written; name it .lean", output)
     return kind
 
 

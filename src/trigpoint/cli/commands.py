@@ -10,6 +10,7 @@ from cyclopts import App, Parameter
 
 import trigpoint
 from trigpoint.cli import options as o
+from trigpoint.cli import treebank
 from trigpoint.cli.display import print_figures
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Method, Symmetrisation
 
@@ -18,6 +19,7 @@ app = App(
     help="Syntax for a language that has no tools, but has translations. Inputs are given as LANG=FILE.",
     default_parameter=Parameter(negative=()),
 )
+app.command(treebank.app)
 
 
 @app.command
@@ -150,9 +152,7 @@ def annotate(
 
 @app.command
 def convert(
-    source: str,
-    /,
-    *,
+    *sources: str,
     output: o.Output,
     pretokenized: o.Pretokenized = False,
     links_base: o.LinksBase = 0,
@@ -162,10 +162,10 @@ def convert(
     """Write a file in another format.
 
     Args:
-        source: The file, as LANG=FILE.
+        sources: The file, as LANG=FILE; or several, to be put side by side in a parallel treebank.
     """
-    file = o.inputs([source], formats)[0]
-    trigpoint.convert(file, output, pretokenized=pretokenized, links_base=links_base, output_format=output_format)
+    files = o.inputs(sources, formats)
+    trigpoint.convert(files, output, pretokenized=pretokenized, links_base=links_base, output_format=output_format)
 
 
 @app.command
@@ -181,7 +181,7 @@ def evaluate(
     argument_table: o.ArgumentTable = None,
     format: Format | None = None,
 ) -> None:
-    """Score links, arguments, trees, tags or spans against a reference.
+    """Score links, arguments, trees, tags, spans or brackets against a reference, or two annotators' agreement.
 
     Args:
         gold: The reference.

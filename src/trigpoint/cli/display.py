@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from trigpoint.execution.progress import display
+from trigpoint.experiments.tables import shown
 
 
 class _Messages(logging.Handler):
@@ -62,4 +63,4 @@ def _bars() -> Iterator[None]:
 def print_figures(figures: Mapping[str, float | None]) -> None:
     width = max(map(len, figures))
     for name, value in figures.items():
-        print(f"{name:<{width}}  {'-' if value is None else f'{value:.3f}' if name == 'p' else f'{value:.1f}':>5}")
+        print(f"{name:<{width}}  {shown(value):>5}")

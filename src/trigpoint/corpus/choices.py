@@ -6,12 +6,14 @@ from trigpoint.corpus.errors import TrigpointError
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 NO_ENCODER = "none"
+DEFAULT_CYCLES = 4
 
 Method = Literal["learn", "vote", "consensus"]
 Symmetrisation = Literal[
     "auto", "mean", "forward", "reverse", "intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"
 ]
-Format = Literal["text", "conllu", "bio", "pharaoh", "giza", "naacl"]
+Bootstrapping = Literal["agreement", "paper"]
+Format = Literal["text", "conllu", "bio", "lean", "penn", "tiger", "pharaoh", "giza", "naacl"]
 
 
 def require_choice(value: str, choices: Any) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from trigpoint.corpus.errors import TrigpointError
+from trigpoint.experiments.tables import Table
 from trigpoint.formats.files import staged
 from trigpoint.scores.confidence import Judged, calibration_error, reliability
 
@@ -31,4 +32,17 @@ def plot_reliability(judged: Judged) -> Figure:
     )
     sizes.bar([b.confidence for b in bins], [b.size for b in bins], width=0.06, color=BLUE)
     sizes.set(xlabel="ArgScore", ylabel="arguments", xlim=(0, 1.02))
+    return figure
+
+
+def plot_cycles(table: Table) -> Figure:
+    """From a table whose rows start with language and cycle, and end with F."""
+    figure = Figure(figsize=(5.5, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for language in dict.fromkeys(row[0] for row in table.rows):
+        points = [(row[1], row[-1]) for row in table.rows if row[0] == language]
+        axes.plot(*zip(*points, strict=True), marker="o", label=language)
+    axes.set(xlabel="bootstrapping cycle", ylabel="unlabelled F")
+    axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    axes.legend()
     return figure

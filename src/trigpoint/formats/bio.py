@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.corpus.spans import spans_of, tags_of, with_spans
-from trigpoint.formats.files import read_lines, write_chunks
+from trigpoint.formats.files import read_blocks, write_chunks
 from trigpoint.formats.plain import require_within_limit
 
 _TAG = re.compile(r"O|[BIESLU]-[^\s|]+")
@@ -17,10 +16,9 @@ _TAG = re.compile(r"O|[BIESLU]-[^\s|]+")
 
 def read_bio(path: Path) -> Iterator[Sentence]:
     """Takes `token ... tag` (CoNLL 2002 and 2003), `number token tag ...` (Universal NER) and bare tokens."""
-    for is_blank, group in groupby(enumerate(read_lines(path), 1), lambda numbered: not numbered[1].strip()):
-        block = list(group)
-        if not is_blank and not block[0][1].startswith("-DOCSTART-"):
-            yield _sentence(block, path)
+    for start, block in read_blocks(path):
+        if not block[0].startswith("-DOCSTART-"):
+            yield _sentence(list(enumerate(block, start)), path)
 
 
 def write_bio(path: Path, sentences: Iterable[Sentence]) -> None:

@@ -9,7 +9,7 @@ from sys import intern
 from trigpoint.corpus.arguments import marked_arguments, marked_unsure
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import BLANK, MAX_WORDS, NO_HEAD, Column, Sentence
-from trigpoint.formats.files import read_lines, write_chunks
+from trigpoint.formats.files import read_blocks, write_chunks
 
 _FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _IDS = tuple(str(number) for number in range(1, MAX_WORDS + 1))
@@ -20,16 +20,7 @@ _STRAY_SPACES = ("\t ", " \t", "\t\t", "\n ", " \n", "\t\n", "\n\t")
 
 def read_conllu(path: Path) -> Iterator[Sentence]:
     """Harmless deviations, such as stray spaces or extra empty lines, are read; the rest is refused with its line."""
-    block: list[str] = []
-    number = 0
-    for number, line in enumerate(read_lines(path), 1):
-        if line and not line.isspace():
-            block.append(line)
-        elif block:
-            yield _sentence(block, path, number - len(block))
-            block = []
-    if block:
-        yield _sentence(block, path, number + 1 - len(block))
+    return (_sentence(block, path, start) for start, block in read_blocks(path))
 
 
 def write_conllu(path: Path, sentences: Iterable[Sentence]) -> None:
@@ -43,11 +34,6 @@ def format_sentence(sentence: Sentence) -> str:
     for position, fields in reversed(s.extras):
         lines.insert(position, "\t".join(fields))
     return "\n".join([*s.comments, *lines, "\n"])
-
-
-def storable(sentence: Sentence) -> Sentence:
-    """Pretokenised text can hold white space that a FORM cannot: a tab, or any at the edge of a token."""
-    return replace(sentence, form=tuple(" ".join(form.split()) or BLANK for form in sentence.form))
 
 
 def _sentence(block: list[str], path: Path, start: int) -> Sentence:

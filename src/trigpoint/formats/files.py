@@ -7,8 +7,11 @@ import os
 import secrets
 import shutil
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import BufferedIOBase
+from itertools import chain
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -39,16 +42,34 @@ def read_lines(path: Path) -> Iterator[str]:
     except UnicodeDecodeError as error:
         number = count + error.object[: error.start].count(b"\n") + 1
         raise TrigpointError(f"this is not {error.encoding} like the lines before it", path, number) from error
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise TrigpointError(f"the gzip data is damaged ({error})", path) from error
-    except OSError as error:
-        raise TrigpointError(f"cannot be read ({error.strerror})", path) from error
     if rest:
         yield from rest.rstrip("\r").split("\r") if count == 0 else [rest.rstrip("\r")]  # classic Mac OS has only CR
 
 
+def read_blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The runs of lines between empty ones, each with the number of its first line."""
+    block: list[str] = []
+    for number, line in enumerate(chain(read_lines(path), [""]), 1):
+        if line and not line.isspace():
+            block.append(line)
+        elif block:
+            yield number - len(block), block
+            block = []
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            yield stream
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise TrigpointError(f"the gzip data is damaged ({error})", path) from error
+    except OSError as error:
+        raise TrigpointError(f"cannot be read ({error.strerror})", path) from error
+
+
 def _decoded_blocks(path: Path) -> Iterator[str]:
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+    with open_bytes(path) as stream:
         block = stream.read(_BLOCK)
         while not block[-2:].isascii() and len(block) < 2 * _BLOCK and (more := stream.read(4)):
             block += more  # so as not to end inside a character
@@ -64,6 +85,13 @@ def _decoded_blocks(path: Path) -> Iterator[str]:
         while block := stream.read(_BLOCK):
             yield decoder.decode(block)
         yield decoder.decode(b"", final=True)
+
+
+def report_losses(path: Path, losses: Counter[str]) -> None:
+    if +losses:
+        log.warning(
+            "%s: not carried over: %s", path, "; ".join(f"{count:,} {what}" for what, count in (+losses).items())
+        )
 
 
 def require_writable(output: Path, inputs: Iterable[Path] = ()) -> None:

@@ -16,10 +16,14 @@ from trigpoint.formats.files import write_chunks
 from trigpoint.formats.plain import read_plain, read_words
 
 LINK_FORMATS = ("pharaoh", "giza", "naacl")
+TREE_FORMATS = ("lean", "penn", "tiger")
 
 _ENDINGS: dict[Format, tuple[str, ...]] = {
     "conllu": (".conllu",),
     "bio": (".bio", ".iob", ".iob2", ".conll02", ".conll03"),
+    "lean": (".lean",),
+    "penn": (".penn", ".mrg", ".ptb"),
+    "tiger": (".tiger", ".xml"),
     "pharaoh": (".links", ".pharaoh", ".align", ".talp"),
     "giza": (".a3.final", ".a3"),
     "naacl": (".wa", ".wa.nullalign", ".wa.nonullalign"),
@@ -47,7 +51,10 @@ class Input:
     def of(cls, spec: "str | Input") -> "Input":
         if isinstance(spec, Input):
             return replace(spec, path=Path(spec.path))
-        if not (match := re.fullmatch(r"([\w-]+)=(.+)", str(spec), re.DOTALL)):
+        match = re.fullmatch(r"([\w-]+)=(.+)", str(spec), re.DOTALL)
+        if not match and format_of(Path(spec)) in (*TREE_FORMATS, *LINK_FORMATS):  # these may hold several languages
+            return cls("", Path(spec))
+        if not match:
             raise TrigpointError(f"expected LANG=FILE, such as nl=text.txt, but got '{spec}'")
         return cls(match[1], Path(match[2]).expanduser())
 
@@ -56,8 +63,8 @@ class Input:
         return self.format or format_of(self.path)
 
     def read(self, *, pretokenized: bool = False) -> Text:
-        if self.kind in LINK_FORMATS:
-            raise TrigpointError("holds links, but a text is needed here", self.path)
+        if self.kind in (*LINK_FORMATS, *TREE_FORMATS):
+            raise TrigpointError(f"is named as {self.kind}, but plain text, CoNLL-U or BIO is needed here", self.path)
         if self.kind == "text":
             return Text(
                 self.language, self.path, list(read_plain(self.path, self.language, pretokenized=pretokenized)), True

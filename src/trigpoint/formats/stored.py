@@ -22,6 +22,14 @@ _DESCRIPTION, _ARRAYS = "model.json", "arrays.safetensors"
 Arrays = dict[str, NDArray[Any]]
 
 
+def prefixed(part: str, arrays: Arrays) -> Arrays:
+    return {f"{part}.{name}": array for name, array in arrays.items()}
+
+
+def unprefixed(part: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(f"{part}."): array for name, array in arrays.items() if name.startswith(f"{part}.")}
+
+
 def require_replaceable(folder: Path) -> None:
     """Saving replaces a folder whole, so it may hold nothing but an earlier model."""
     if not os.access(folder.absolute().parent, os.W_OK):

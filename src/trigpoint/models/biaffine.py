@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from trigpoint.corpus.arrays import Floats, Ints
-from trigpoint.models.reader import WIDTH, Noise, Reader, Words, padded
+from trigpoint.models.reader import Noise, Reader, Words, padded
 
 _ARC, _LABEL, _TAG = 128, 96, 128
 _DISTANCES = torch.tensor([1, 2, 3, 4, 5, 7, 10, 14, 20])
@@ -37,9 +37,10 @@ class Scores(NamedTuple):
 class Biaffine(nn.Module):
     def __init__(self, spellings: int, state_size: int, relations: int, tags: int, features: int) -> None:
         super().__init__()
-        self.reader = Reader(spellings, state_size)
-        self.root = nn.Parameter(torch.randn(WIDTH) / 2)
-        self.roles = nn.Linear(WIDTH, 2 * _ARC + 2 * _LABEL + _TAG)
+        width = 320 if state_size else 192
+        self.reader = Reader(spellings, state_size, width)
+        self.root = nn.Parameter(torch.randn(width) / 2)
+        self.roles = nn.Linear(width, 2 * _ARC + 2 * _LABEL + _TAG)
         self.arc = nn.Linear(_ARC, _ARC + _TO_ROOT + 1)
         self.distance = nn.Embedding(_TO_ROOT + 1, _LABEL)
         self.relation = nn.Sequential(nn.Linear(3 * _LABEL, 2 * _LABEL), nn.ReLU(), nn.Linear(2 * _LABEL, relations))

@@ -8,21 +8,15 @@ from typing import Any, Protocol, Self
 import numpy as np
 import torch
 
-from trigpoint.corpus.arrays import Floats, Ints
-from trigpoint.corpus.errors import TrigpointError
-from trigpoint.execution.progress import track
-from trigpoint.execution.shards import in_order
+from trigpoint.corpus.arrays import Floats
 from trigpoint.formats.stored import open_model, save_model
 from trigpoint.models.beliefs import Beliefs, Calibration
 from trigpoint.models.biaffine import Biaffine, Lesson, Scores
 from trigpoint.models.encoder import Encoder
-from trigpoint.models.encoder_files import encoder_name
 from trigpoint.models.inventory import Annotation, Inventory
 from trigpoint.models.lexical import Lexicon
-from trigpoint.models.linear import torch_threads
 from trigpoint.models.reader import Noise, Words, padded
-from trigpoint.models.states import SYNTAX_DEPTHS, load_encoder
-from trigpoint.models.training import Ensemble, batches_by_length, fast_arithmetic
+from trigpoint.models.training import Ensemble, fast_arithmetic, run_batches
 from trigpoint.models.trees import arc_probabilities, best_tree
 
 _KIND = "parser"
@@ -56,7 +50,7 @@ class Parser:
     def __post_init__(self) -> None:
         sizes = (len(labels) for labels in (self.inventory.relations, self.inventory.tags, self.inventory.features))
         shape = (len(self.lexicon.names), self.state_size, *sizes)
-        self.ensemble = Ensemble(lambda: Biaffine(*shape), self.seed)
+        self.ensemble = Ensemble(lambda: Biaffine(*shape), self.seed, dropout=0.25)
 
     @classmethod
     def untrained(
@@ -78,15 +72,6 @@ class Parser:
             seed,
         )
 
-    def open_encoder(self, copy: str | None, workers: int) -> Encoder | None:
-        """The model's own encoder, or a `copy` of it from elsewhere."""
-        if self.encoder is None:
-            return None
-        encoder = load_encoder(encoder_name(copy or self.encoder), SYNTAX_DEPTHS, workers)
-        if encoder is None or encoder.size != self.state_size:
-            raise TrigpointError(f"the model was trained with the encoder {self.encoder}, and cannot run without it")
-        return encoder
-
     def save(self, folder: Path) -> None:
         description = {name: getattr(self, name) for name in ("languages", "encoder", "state_size", "seed")}
         description |= {"inventory": asdict(self.inventory), "lexicon": self.lexicon.names}
@@ -102,10 +87,6 @@ class Parser:
 
     def fit(self, mixture: Sequence[tuple[Sequence[Lesson], float]], workers: int, rate: float = 1.0) -> None:
         self.ensemble.fit(Biaffine.loss, mixture, workers, rate)
-
-    def fit_scale(self, sample: Sequence[Words]) -> None:
-        for member in self.ensemble.members:
-            member.reader.fit_scale(sample)
 
     def lesson(self, words: Words, annotation: Annotation) -> Lesson:
         count = len(words.features)
@@ -124,18 +105,11 @@ class Parser:
         self, sentences: Sequence[Words], workers: int, advise: Callable[[int], Advice] | None = None
     ) -> list[Beliefs]:
         """`advise` gives the advice for the sentence with a given number."""
-        batches = batches_by_length(np.array([len(words.features) for words in sentences], np.int64), 1_500)
 
-        def work(batch: Ints) -> list[Beliefs]:
-            return self._parse([sentences[n] for n in batch], [advise(n) if advise else None for n in batch.tolist()])
+        def work(batch: list[int]) -> list[Beliefs]:
+            return self._parse([sentences[n] for n in batch], [advise(n) if advise else None for n in batch])
 
-        found: dict[int, Beliefs] = {}
-        with torch_threads(1):
-            for batch, beliefs in zip(
-                batches, track(in_order(work, batches, workers), "Parsing", len(batches)), strict=True
-            ):
-                found.update(zip(batch.tolist(), beliefs, strict=True))
-        return [found[number] for number in range(len(sentences))]
+        return run_batches(work, sentences, workers)
 
     @torch.inference_mode()
     def _parse(self, batch: list[Words], advices: list[Advice | None]) -> list[Beliefs]:

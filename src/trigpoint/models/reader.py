@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.corpus.tokens import Tokens
 from trigpoint.models.lexical import ABSENT
+from trigpoint.models.states import States
 
-WIDTH = 192
-_EMBEDDING = 64
-_DROPOUT, _FEATURE_DROPOUT, _WORD_DROPOUT = 0.25, 0.1, 0.03
+EMBEDDING = 64
+_FEATURE_DROPOUT, _WORD_DROPOUT = 0.1, 0.03
 _SPELLING_DROPOUT = 0.4  # of whole sentences: with an encoder, the model must also do without any known spelling
 _MASK_POOL = 1 << 22
 
@@ -27,16 +28,25 @@ class Words(NamedTuple):
         return Words(self.features[start:end], None if self.states is None else self.states[start:end])
 
 
+def words_in(spellings: Ints, tokens: Tokens, states: States | None, rows: Ints) -> list[Words]:
+    """Some rows of a text, given the features of each of its types."""
+    ids = (tokens.ids[tokens.offsets[row] : tokens.offsets[row + 1]] for row in rows.tolist())
+    return [
+        Words(spellings[own], known)
+        for own, known in zip(ids, states.of(rows) if states else [None] * len(rows), strict=True)
+    ]
+
+
 class Noise:
     """Dropout with its own generator, so that networks trained in parallel threads are reproducible."""
 
-    def __init__(self, random: np.random.Generator | None) -> None:
-        self.random = random  # None when not training
+    def __init__(self, random: np.random.Generator | None, dropout: float = 0.0) -> None:
+        self.random, self.dropout = random, dropout  # no generator when not training
 
     def __call__(self, values: Tensor) -> Tensor:
         if self.random is None:
             return values
-        pool = _mask_pool(values.dtype)  # a random stretch of one long mask costs far less than a new mask
+        pool = _mask_pool(values.dtype, self.dropout)  # a stretch of one long mask costs far less than a new mask
         if values.numel() >= len(pool):
             pool = pool.repeat(values.numel() // len(pool) + 1)
         start = int(self.random.integers(len(pool) - values.numel()))
@@ -47,8 +57,8 @@ class Noise:
 
 
 @cache
-def _mask_pool(dtype: torch.dtype) -> Tensor:
-    return torch.from_numpy((np.random.default_rng(0).random(_MASK_POOL) >= _DROPOUT) / (1 - _DROPOUT)).to(dtype)
+def _mask_pool(dtype: torch.dtype, dropout: float) -> Tensor:
+    return torch.from_numpy((np.random.default_rng(0).random(_MASK_POOL) >= dropout) / (1 - dropout)).to(dtype)
 
 
 def padded(rows: Sequence[NDArray[np.generic]]) -> NDArray[np.generic]:
@@ -62,28 +72,21 @@ def padded(rows: Sequence[NDArray[np.generic]]) -> NDArray[np.generic]:
 class Reader(nn.Module):
     """Spelling features and encoder states, added up and passed through bidirectional LSTMs with shortcuts."""
 
-    def __init__(self, features: int, state_size: int) -> None:
+    def __init__(self, features: int, state_size: int, width: int) -> None:
         super().__init__()
-        self.spelling = nn.EmbeddingBag(features, _EMBEDDING, mode="sum", padding_idx=ABSENT, sparse=True)
+        self.spelling = nn.EmbeddingBag(features, EMBEDDING, mode="sum", padding_idx=ABSENT, sparse=True)
         nn.init.normal_(self.spelling.weight, std=0.02)
-        self.from_spelling = nn.Linear(_EMBEDDING, WIDTH)
-        self.from_states = nn.Linear(state_size, WIDTH) if state_size else None
+        self.from_spelling = nn.Linear(EMBEDDING, width)
+        self.from_states = nn.Linear(state_size, width) if state_size else None
         self.register_buffer("state_scale", torch.ones(()))
         layers = 1 if state_size else 2
         self.rightward, self.leftward = (
-            nn.ModuleList(nn.LSTM(WIDTH, WIDTH // 2, batch_first=True) for _ in range(layers)) for _ in range(2)
+            nn.ModuleList(nn.LSTM(width, width // 2, batch_first=True) for _ in range(layers)) for _ in range(2)
         )
-        self.norm = nn.LayerNorm(WIDTH)
-
-    def fit_scale(self, sample: Sequence[Words]) -> None:
-        """Encoders differ widely in the size of their states."""
-        if states := [words.states for words in sample if words.states is not None]:
-            self.get_buffer("state_scale").fill_(
-                0.6 / (float(np.abs(np.concatenate(states)).mean(dtype=np.float32)) + 1e-6)
-            )
+        self.norm = nn.LayerNorm(width)
 
     def forward(self, batch: Sequence[Words], noise: Noise) -> tuple[Tensor, Tensor]:
-        """Vectors [sentences, words, WIDTH], and which of them are words rather than padding."""
+        """Vectors [sentences, words, width], and which of them are words rather than padding."""
         features = padded([words.features for words in batch])
         size, length = features.shape[:2]
         kept = noise.kept(features.shape, _FEATURE_DROPOUT) & noise.kept((size, length, 1), _WORD_DROPOUT)

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.tokens import Tokens
+from trigpoint.models.encoder_files import encoder_name
 
 if TYPE_CHECKING:
     from trigpoint.models.encoder import Encoder
@@ -38,3 +40,11 @@ def load_encoder(name: str | None, depths: tuple[float, ...], workers: int) -> "
     from trigpoint.models.encoder import Encoder
 
     return Encoder(name, depths, workers=workers)
+
+
+def reopen_encoder(name: str | None, copy: str | None, state_size: int, workers: int) -> "Encoder | None":
+    """A saved model's own encoder, or a `copy` of it from elsewhere."""
+    encoder = load_encoder(name and encoder_name(copy or name), SYNTAX_DEPTHS, workers)
+    if (encoder.size if encoder else 0) != state_size:
+        raise TrigpointError(f"the model was trained with the encoder {name}, and cannot run without it")
+    return encoder

@@ -16,6 +16,7 @@ from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
 from trigpoint.models.beliefs import OTHER_LANGUAGE, OWN_LANGUAGE, annotated
 from trigpoint.models.biaffine import Lesson
+from trigpoint.models.distribution import initial_embeddings
 from trigpoint.models.encoder import Encoder
 from trigpoint.models.inventory import OTHER, Inventory, has_features
 from trigpoint.models.lexical import Lexicon
@@ -66,13 +67,18 @@ def train_parser(
     parser = Parser.untrained(languages, inventory, Lexicon.of(running_words), encoder, OWN_LANGUAGE, seed)
     if encoder:
         encoder.announce(count)
+    else:
+        corpus = [
+            (text.language, Tokens.of(s.form for s in sample)) for text, sample in zip(texts, samples, strict=True)
+        ]
+        parser.ensemble.start_from(initial_embeddings(parser.lexicon, corpus, {}))
     lessons = [
         lesson
         for text, sample, scheme in zip(texts, samples, schemes, strict=True)
         for lesson, sentence in zip(lessons_of(parser, text.language, sample, scheme, encoder), sample, strict=True)
         for _ in range(3 if is_corrected(sentence) else 1)
     ]
-    parser.fit_scale([lesson.words for lesson in lessons[:200]])
+    parser.ensemble.fit_scale([lesson.words for lesson in lessons[:200]])
     words = epochs * count if epochs else float(np.clip(_EPOCHS[bool(encoder)] * count, _LEAST_WORDS, _MOST_WORDS))
     parser.fit([(lessons, words)], workers)
     return parser

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from trigpoint.corpus.arrays import Ints
+from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.execution.progress import track
 from trigpoint.execution.shards import cut, in_order
 from trigpoint.formats.stored import Arrays
@@ -24,7 +24,7 @@ MEMBERS = 2
 _BATCH_WORDS = 500
 _STEPS_AT_ONCE = 25  # between reports of progress, and chances to interrupt
 _WARM_UP = 20
-_RATE, _SPELLING_RATE, _DECAY = 3e-3, 1e-2, 0.05
+_RATE, _SPELLING_RATE, _DECAY = 3e-3, 1e-3, 0.05  # faster embeddings memorise the words of small corpora
 
 
 class HasWords(Protocol):
@@ -33,6 +33,7 @@ class HasWords(Protocol):
 
 
 Lesson = TypeVar("Lesson", bound=HasWords)
+Result = TypeVar("Result")
 Network = TypeVar("Network", bound=nn.Module)
 
 
@@ -48,18 +49,45 @@ def batches_by_length(
     return cut(order, lengths[order], words)
 
 
+def run_batches(work: Callable[[list[int]], list[Result]], sentences: Sequence[Words], workers: int) -> list[Result]:
+    """Give `work` the numbers of sentences of like length, and collect its results in the sentences' order."""
+    lengths = np.array([len(words.features) for words in sentences], np.int64)
+    batches, found = [batch.tolist() for batch in batches_by_length(lengths, 1_200)], dict[int, Result]()
+    with torch_threads(1):
+        for batch, results in zip(
+            batches, track(in_order(work, batches, workers), "Parsing", len(batches)), strict=True
+        ):
+            found.update(zip(batch, results, strict=True))
+    return [found[number] for number in range(len(sentences))]
+
+
 class Ensemble(Generic[Network]):
-    def __init__(self, build: Callable[[], Network], seed: int) -> None:
+    def __init__(self, build: Callable[[], Network], seed: int, dropout: float) -> None:
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
             self.members = [build() for _ in range(MEMBERS)]
-        self._randoms = np.random.default_rng(seed).spawn(MEMBERS)
+        self._dropout = dropout
+        self.reseed(seed)
+
+    def reseed(self, *seeds: int) -> None:
+        self._randoms = np.random.default_rng(seeds).spawn(MEMBERS)
 
     def arrays(self) -> Arrays:
-        return {name: tensor.numpy() for name, tensor in nn.ModuleList(self.members).state_dict().items()}
+        return {name: tensor.numpy().copy() for name, tensor in nn.ModuleList(self.members).state_dict().items()}
 
     def load(self, arrays: Arrays) -> None:
         nn.ModuleList(self.members).load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+
+    def fit_scale(self, sample: Sequence[Words]) -> None:
+        """Encoders differ widely in the size of their states."""
+        if states := [words.states for words in sample if words.states is not None]:
+            size = float(np.abs(np.concatenate(states)).mean(dtype=np.float32))
+            for member in self.members:
+                member.get_buffer("reader.state_scale").fill_(0.6 / (size + 1e-6))
+
+    def start_from(self, embeddings: Floats) -> None:
+        for member in self.members:
+            member.get_parameter("reader.spelling.weight").data += torch.from_numpy(embeddings)
 
     def fit(
         self,
@@ -70,7 +98,8 @@ class Ensemble(Generic[Network]):
     ) -> None:
         """Train on the given number of words from each set of lessons, with a rate that falls to nothing."""
         plans = [_plan(mixture, random) for random in self._randoms]
-        runs = [_steps(*own, loss, rate) for own in zip(self.members, plans, self._randoms, strict=True)]
+        noises = [Noise(random, self._dropout) for random in self._randoms]
+        runs = [_steps(*own, loss, rate) for own in zip(self.members, plans, noises, strict=True)]
         rounds = range(-(-max(map(len, plans)) // _STEPS_AT_ONCE))
         with torch_threads(1):
             for _ in track(rounds, "Learning", len(rounds)):
@@ -97,7 +126,7 @@ def _plan(mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.G
 def _steps(
     network: Network,
     plan: list[list[Lesson]],
-    random: np.random.Generator,
+    noise: Noise,
     loss: Callable[[Network, list[Lesson], Noise], Tensor],
     rate: float,
 ) -> Iterator[None]:
@@ -109,7 +138,7 @@ def _steps(
     ]
     for step, batch in enumerate(plan):
         with fast_arithmetic():
-            cost = loss(network, batch, Noise(random))
+            cost = loss(network, batch, noise)
         (cost / _BATCH_WORDS).backward()
         for optimiser, peak in optimisers:
             optimiser.param_groups[0]["lr"] = rate * peak * min((step + 1) / _WARM_UP, 1 - step / len(plan))

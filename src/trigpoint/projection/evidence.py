@@ -14,8 +14,6 @@ from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.corpus.links import Links
 from trigpoint.corpus.parallel import Side
 from trigpoint.corpus.tokens import Tokens
-from trigpoint.execution.progress import track
-from trigpoint.execution.shards import in_order
 from trigpoint.formats.link_files import read_links_between
 from trigpoint.models.states import States
 from trigpoint.projection.raw import Ballot
@@ -69,8 +67,9 @@ class Evidence:
             alignment = Alignment(
                 aligner, [tokens[n] for n in aligned], [states[n] for n in aligned if states], workers
             )
-            for place, (n, own) in enumerate(zip(aligned[1:], _links_of_target(alignment), strict=True), 1):
-                links[n - 1] = own
+            found = alignment.soft_links([pair for pair in alignment.pairs if pair[0] == 0])
+            for place, n in enumerate(aligned[1:], 1):
+                links[n - 1] = found[0, place]
                 report_slips(alignment.slips[0, place], target.text.path, sides[n].text.path)
                 slipped |= alignment.slipped[0, place]
             is_known = any(trust for pair, trust in aligner.trust.items() if pair[0] == 0)
@@ -96,10 +95,3 @@ class Evidence:
         found = {n: source.arguments(row) for n, source in enumerate(self.sources) if source.has_syntax}
         is_linked = [links.offsets[row + 1] > links.offsets[row] for links in self.links]
         return {n: (own, self.matrix(n, row)) for n, own in found.items() if own and is_linked[n]}
-
-
-def _links_of_target(alignment: Alignment) -> list[Links]:
-    pairs, shards = [pair for pair in alignment.pairs if pair[0] == 0], alignment.shards()
-    found = in_order(lambda rows: alignment.posteriors(rows, pairs), shards, alignment.workers)
-    parts = [[shard[pair].links for pair in pairs] for shard in track(found, "Aligning", len(shards))]
-    return [Links.concatenate([part[place] for part in parts]) for place in range(len(pairs))]

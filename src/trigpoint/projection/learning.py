@@ -18,10 +18,11 @@ from trigpoint.corpus.sentence import Sentence, words_of
 from trigpoint.execution.progress import track
 from trigpoint.models.beliefs import Beliefs, Calibration, annotated
 from trigpoint.models.biaffine import Lesson
+from trigpoint.models.distribution import initial_embeddings
 from trigpoint.models.inventory import Annotation, Inventory, has_features
 from trigpoint.models.lexical import Lexicon
 from trigpoint.models.parser import Parser
-from trigpoint.models.reader import Words
+from trigpoint.models.reader import Words, words_in
 from trigpoint.models.supervised import LONGEST_LESSON, lessons_of
 from trigpoint.projection.ballots import Ballot, Tally, Votes, lesson_from
 from trigpoint.projection.evidence import LEARNING_ROWS, Evidence
@@ -36,8 +37,8 @@ class Schedule(NamedTuple):
 
 
 # With an encoder, the source trees alone are a better start than the raw votes, whose mistakes are systematic.
-WITH_ENCODER = Schedule((0, 9), (2, 1.5), 0, Calibration(0.5, -0.6, 0.96, 0.8), Calibration(0.5, -0.3, 0.96))
-WITHOUT_ENCODER = Schedule((4, 9), (3, 2.5), 0.3, Calibration(0.53, -1.1, 0.97, 0.5), Calibration(0.5, -1.0, 0.96))
+WITH_ENCODER = Schedule((0, 16), (2, 1.5), 0, Calibration(0.5, -0.6, 0.96, 0.8), Calibration(0.5, -0.3, 0.96))
+WITHOUT_ENCODER = Schedule((4, 9), (3, 2.5), 0.3, Calibration(0.55, -0.85, 0.97, 0.5), Calibration(0.55, -0.8, 0.96))
 _ROUNDS = 4
 _LATER_RATE = 0.6
 _LEAST_WORDS, _MOST_WORDS = 2_000, 70_000  # of a pass
@@ -78,6 +79,11 @@ class Learner:
         languages = list(dict.fromkeys(side.text.language for side in sides.values()))
         self.parser = Parser.untrained(languages, inventory, lexicon, self._encoder, self._schedule.alone, seed)
         self._spellings = {n: lexicon.by_type(evidence.tokens[n], side.text.language) for n, side in sides.items()}
+        if not self._encoder:
+            rows = evidence.learning_rows
+            texts = [(side.text.language, evidence.tokens[n].select(rows)) for n, side in sides.items()]
+            links = {(0, place): evidence.links[n].select(rows) for place, n in enumerate(self._teachers, 1)}
+            self.parser.ensemble.start_from(initial_embeddings(lexicon, texts, links))
         self._with_features = [has_features(source.side.text.sentences) for source in evidence.sources]
 
     def learn(self) -> None:
@@ -86,7 +92,7 @@ class Learner:
         annotations = self._annotations(rows)
         sources = {number: self._source_lessons(number, annotations) for number in self._teachers}
         gold = lessons_of(self.parser, self.evidence.target.text.language, self._gold, self._scheme, self._encoder)
-        self.parser.fit_scale([piece.words for piece in pieces[:200]])
+        self.parser.ensemble.fit_scale([piece.words for piece in pieces[:200]])
         size = float(np.clip(sum(len(piece.sentence) for piece in pieces), _LEAST_WORDS, _MOST_WORDS))
         gold_size = min(size, 3 * len(words_of(self._gold)))
 
@@ -114,21 +120,18 @@ class Learner:
 
     def annotate(self) -> list[Row]:
         count = len(self.evidence.target.rows)
+        inventory, calibration = self.parser.inventory, self._schedule.with_votes
         written: list[Row] = [()] * count
         shards = np.array_split(np.arange(count), count // _ROWS_AT_ONCE + 1)
         for rows in track(shards, "Annotating", len(shards)):
             pieces = self._pieces(rows)
             for piece, beliefs in zip(pieces, self._parse(pieces, self._annotations(rows)), strict=True):
-                written[piece.row] += (
-                    annotated(piece.sentence, beliefs, self.parser.inventory, self._schedule.with_votes),
-                )
+                written[piece.row] += (annotated(piece.sentence, beliefs, inventory, calibration),)
         return written
 
     def _words(self, text: int, rows: Ints) -> list[Words]:
-        tokens = self.evidence.tokens[text]
-        states = self.evidence.states[text].of(rows) if self.evidence.states else [None] * len(rows)
-        ids = (tokens.ids[tokens.offsets[row] : tokens.offsets[row + 1]] for row in rows)
-        return [Words(self._spellings[text][own], own_states) for own, own_states in zip(ids, states, strict=True)]
+        states = self.evidence.states[text] if self.evidence.states else None
+        return words_in(self._spellings[text], self.evidence.tokens[text], states, rows)
 
     def _pieces(self, rows: Ints) -> list[Piece]:
         return [

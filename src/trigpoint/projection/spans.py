@@ -22,7 +22,7 @@ def project_spans(ballots: Sequence[Ballot], is_punctuation: Bools, boundaries: 
     for spans, links in ballots:
         best: dict[Span, float] = {}
         for span in spans:
-            for candidate, fit in _fits(span, links, is_punctuation).items():
+            for candidate, fit in fits(span, links, is_punctuation).items():
                 best[candidate] = max(fit, best.get(candidate, 0))
         for (start, end, label), fit in best.items():
             if not any(start < boundary < end for boundary in boundaries):
@@ -35,7 +35,7 @@ def project_spans(ballots: Sequence[Ballot], is_punctuation: Bools, boundaries: 
     return _best_selection(gains, len(is_punctuation))
 
 
-def _fits(span: Span, links: Floats, is_punctuation: Bools) -> dict[Span, float]:
+def fits(span: Span, links: Floats, is_punctuation: Bools) -> dict[Span, float]:
     """How well each stretch of the target matches: the links that it shares with the span, of all that either has."""
     inside = links[:, span.start : span.end].sum(1)
     outside = links.sum(1) - inside

@@ -1,0 +1,123 @@
+"""Accuracy on public gold data."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from common import as_inputs, bare, europarl, main, pud, report
+
+import trigpoint
+from trigpoint import Links, Sentence
+from trigpoint.alignment.aligner import Aligner
+from trigpoint.formats.bio import read_bio
+from trigpoint.formats.conllu import write_conllu
+from trigpoint.formats.files import read_lines
+from trigpoint.formats.tiger import as_tuples, read_aligned
+from trigpoint.models.encoder_files import encoder_name
+from trigpoint.models.states import ALIGNMENT_DEPTH, load_encoder
+from trigpoint.scores.counts import Matches
+from trigpoint.scores.links import score_links
+from trigpoint.treebank.material import Material
+
+
+def _projected(options, sources, language, plot=None, **settings):
+    inputs, output = [f"{source}={pud(options, source)}" for source in sources], options.scratch / "out.conllu"
+    trigpoint.project(inputs, bare(options, language), output, encoder=options.encoder, **settings)
+    return trigpoint.evaluate(pud(options, language), output, plot=plot)
+
+
+def calibration(options):
+    """Project German and English PUD trees, and draw calibration-LANG.png."""
+    for language in options.languages or ["fr", "es", "it", "sv", "cs", "fi", "zh"]:
+        report(language, **_projected(options, ["de", "en"], language, Path(f"calibration-{language}.png")))
+
+
+def ablation(options):
+    """One, two and four PUD sources, with learning and with votes alone."""
+    for language in options.languages or ["fi"]:
+        for sources in (["en"], ["de", "en"], ["de", "en", "fr", "sv"]):
+            for method in ("vote", "learn"):
+                report(
+                    f"{language} from {'+'.join(sources)}, {method}",
+                    **_projected(options, sources, language, method=method),
+                )
+
+
+def _names(options, files):
+    for language in options.languages or files:
+        target, output = options.scratch / "target.conllu", options.scratch / "out.bio"
+        write_conllu(target, (replace(Sentence.of(s.form), comments=s.comments) for s in read_bio(files[language])))
+        sources = [f"{source}={path}" for source, path in files.items() if source != language]
+        trigpoint.project(sources, f"{language}={target}", output, encoder=options.encoder)
+        report(language, **trigpoint.evaluate(files[language], output))
+
+
+def names(options):
+    """Named entities of each Europarl language from the other three."""
+    _names(
+        options,
+        {code: options.data / f"ner-gold/europarl/{code}-europarl.test.conll02" for code in ("en", "de", "es", "it")},
+    )
+
+
+def names_development(options):
+    """The same on Universal NER, where settings are chosen."""
+    _names(
+        options, {code: options.data / f"ner-gold/uner-pud/{code}_pud-ud-test.iob2.gz" for code in ("en", "de", "sv")}
+    )
+
+
+def gold_links(options):
+    """AER on XL-WA's test pairs when the aligner learns from the gold links of its development pairs."""
+    for language in options.languages or ["nl", "es", "it"]:
+        folder = options.data / f"alignment-gold/xl-wa/en-{language}"
+        dev, test, train = (
+            [line.split("\t") for line in read_lines(next(folder.glob(f"{part}.tsv*")))]
+            for part in ("dev", "test", "train")
+        )
+        (gold := options.scratch / "gold").write_text("".join(f"{row[2]}\n" for row in dev))
+        inputs = as_inputs(options, ["en", language], [row[:2] for row in dev + test + train])
+        found = trigpoint.align(inputs, pretokenized=True, gold=gold, encoder=options.encoder)
+        expected = Links.of([(*map(int, link.split("-")), 1) for link in set(row[2].split())] for row in test)
+        report(language, **score_links(expected, found.select(np.arange(len(test)) + len(dev))))
+
+
+def triangulation(options):
+    """Statistical English links on 1,000 Europarl rows, with and without third languages, against the encoder's."""
+    for language in options.languages or ["nl", "fi"]:
+        languages = ["en", language, "de", "fr", "sv"]
+        inputs = as_inputs(options, languages, europarl(options, languages)[:1_000])
+        reference = trigpoint.align(inputs[:2], pretokenized=True, symmetrize="mean", encoder=options.encoder)
+        reference = replace(reference, probability=np.ones_like(reference.probability))
+        for count in (2, 3, 5):
+            found = trigpoint.align(inputs[:count], pretokenized=True, symmetrize="mean", encoder=None)
+            report("+".join(languages[:count]), **score_links(reference, found))
+
+
+def phrase_links(options):
+    """Links between non-terminals, by five-fold cross-validation. A phrase's second links count as missed."""
+    encoder = load_encoder(encoder_name(options.encoder), (ALIGNMENT_DEPTH,), 2)
+    folder = options.data / "phrase-aligned"
+    for path in [*sorted(folder.glob("smultron-sample/alignments*.xml")), folder / "europarl-nl-en/nl-en_125.xml.gz"]:
+        losses, matches = Counter(), Matches()
+        tuples = [
+            own for own in as_tuples(read_aligned(path, losses), losses) if all(t.words for t in own.trees.values())
+        ]
+        material = Material.of(tuples, Aligner(list(tuples[0].trees), 0), encoder, 2)
+        for fold in range(5):
+            linker = material.learn_linker([row for row in range(len(tuples)) if row % 5 != fold])
+            for row in range(fold, len(tuples), 5):
+                matches = matches.plus(
+                    _linked_places(tuples[row]), _linked_places(material.linked(row, material.trees(row), linker))
+                )
+        report(path.name, **matches._replace(expected=matches.expected + losses["second links of a phrase"]).figures())
+
+
+def _linked_places(trees):
+    first, second = (list(tree.phrases) for tree in trees.trees.values())
+    return {(place, second.index(number)) for place, number in enumerate(first) if number in second}
+
+
+if __name__ == "__main__":
+    main(calibration, ablation, names, names_development, gold_links, triangulation, phrase_links)

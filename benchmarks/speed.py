@@ -1,0 +1,115 @@
+"""Speed, beside a peer or one plain encoder pass in the same run. Run it with nothing else running."""
+
+import subprocess
+import sys
+import time
+
+from common import as_inputs, bare, europarl, main, pud, report
+
+import trigpoint
+from trigpoint.formats.conllu import read_conllu
+from trigpoint.formats.files import read_lines
+
+_TIMED_SENTENCES = 400
+
+
+def seconds(function, *arguments, **settings):
+    start = time.perf_counter()
+    function(*arguments, **settings)
+    return time.perf_counter() - start
+
+
+def command(*arguments):
+    return seconds(subprocess.run, [sys.executable, "-m", "trigpoint", *map(str, arguments)], check=True)
+
+
+def encoder_pass(options, lines):
+    """Seconds for six float32 layers in plain batched transformers: timed on an even sample, and scaled by words."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(options.encoder),
+        AutoModel.from_pretrained(options.encoder, num_hidden_layers=6),
+    )
+    sample = sorted(lines[:: max(len(lines) // _TIMED_SENTENCES, 1)], key=len)
+    batches = [
+        tokenizer(sample[n : n + 16], padding=True, truncation=True, return_tensors="pt")
+        for n in range(0, len(sample), 16)
+    ]
+    with torch.inference_mode():
+        model(**batches[0])
+        spent = sum(seconds(model, **batch) for batch in batches)
+    return spent * len(" ".join(lines).split()) / len(" ".join(sample).split())
+
+
+def encoder_alignment(options):
+    """Pairs a second on XL-WA's Dutch pairs, beside SimAlign (multilingual BERT, itermax) without its start-up."""
+    from simalign import SentenceAligner
+
+    rows = [
+        line.split("\t")[:2]
+        for path in sorted(options.data.glob("alignment-gold/xl-wa/en-nl/*"))
+        for line in read_lines(path)
+    ]
+    inputs, peer = (
+        as_inputs(options, ["en", "nl"], rows),
+        SentenceAligner("google-bert/bert-base-multilingual-cased", matching_methods="i"),
+    )
+    sample = rows[::10]
+    peer_rate = len(sample) / sum(
+        seconds(peer.get_word_aligns, first.split(), second.split()) for first, second in sample
+    )
+    report("SimAlign", pairs_a_second=peer_rate)
+    for way, spent in (
+        (
+            "command",
+            command("align", *inputs, "--pretokenized", "-o", options.scratch / "out", "--encoder", options.encoder),
+        ),
+        ("Python", seconds(trigpoint.align, inputs, pretokenized=True, encoder=options.encoder)),
+    ):
+        report(way, pairs_a_second=len(rows) / spent, times_simalign=len(rows) / spent / peer_rate)
+
+
+def project_small(options):
+    """`project` on PUD's 1,000 tuples."""
+    lines = [" ".join(s.form) for code in ("de", "en", "fr") for s in read_conllu(pud(options, code))]
+    sources = [part for code in ("de", "en") for part in ("-s", f"{code}={pud(options, code)}")]
+    spent = command(
+        "project", *sources, "-t", bare(options, "fr"), "-o", options.scratch / "out", "--encoder", options.encoder
+    )
+    report("1,000 tuples", seconds=spent, encoder_passes=spent / encoder_pass(options, lines))
+
+
+def project_large(options):
+    """`project` on 20,000 Europarl tuples, whose sources a small model parses first."""
+    languages, model = ["de", "en", "fr"], options.scratch / "model"
+    rows = list(
+        zip(*(read_lines(options.data / f"europarl/de-en-fr/comtrans.{code}.gz") for code in languages), strict=True)
+    )[:20_000]
+    *texts, target = as_inputs(options, languages, rows)
+    trigpoint.train([f"{code}={pud(options, code)}" for code in languages[:2]], model, epochs=5, encoder=None)
+    sources = []
+    for code, text in zip(languages, texts, strict=False):
+        trigpoint.annotate(model, text, options.scratch / f"{code}.conllu", pretokenized=True)
+        sources += ["-s", f"{code}={options.scratch / code}.conllu"]
+    spent = command(
+        "project", *sources, "-t", target, "--pretokenized", "-o", options.scratch / "out", "--encoder", options.encoder
+    )
+    report(
+        "20,000 tuples",
+        seconds=spent,
+        encoder_passes=spent / encoder_pass(options, [line for side in zip(*rows, strict=True) for line in side]),
+    )
+
+
+def bootstrap_pass(options):
+    """One encoder pass over 5,012 Europarl tuples in four languages, to set beside the time of `treebank bootstrap`."""
+    rows = europarl(options, ["en", "fr", "de", "es"])[:5_012]
+    report(
+        "one encoder pass", seconds=encoder_pass(options, [line for side in zip(*rows, strict=True) for line in side])
+    )
+
+
+if __name__ == "__main__":
+    main(encoder_alignment, project_small, project_large, bootstrap_pass)

@@ -1,0 +1,256 @@
+"""Lean parallel treebanking."""
+
+import hashlib
+import logging
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from trigpoint.alignment.aligner import Aligner
+from trigpoint.api.settings import File, require_seed, tree_format
+from trigpoint.corpus.brackets import Tree, TreeTuple
+from trigpoint.corpus.choices import DEFAULT_CYCLES, DEFAULT_ENCODER, Bootstrapping, require_choice
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.parallel import join, require_equal_lengths
+from trigpoint.corpus.rows import merged
+from trigpoint.corpus.sentence import Sentence
+from trigpoint.execution.shards import worker_count
+from trigpoint.formats.files import require_writable, write_chunks
+from trigpoint.formats.inputs import TREE_FORMATS, Input
+from trigpoint.formats.lean import format_tuple
+from trigpoint.formats.phrase_table import format_phrase_table
+from trigpoint.formats.stored import require_replaceable
+from trigpoint.formats.tree_files import read_tuples, write_tuples
+from trigpoint.models.encoder_files import encoder_name
+from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, load_encoder, reopen_encoder
+from trigpoint.treebank.linker import Linker
+from trigpoint.treebank.material import Material
+from trigpoint.treebank.transfer import labelled, phrase_pairs, projected_tree
+
+log = logging.getLogger(__name__)
+
+
+def bootstrap_treebank(
+    seed_file: File,
+    texts: Sequence[str | Input],
+    output: File,
+    *,
+    cycles: int = DEFAULT_CYCLES,
+    method: Bootstrapping = "agreement",
+    pretokenized: bool = False,
+    encoder: str | None = DEFAULT_ENCODER,
+    workers: int | None = None,
+    seed: int = 0,
+) -> list[dict[str, float]]:
+    """Learn parsers and phrase links from a small treebank and unlabelled translations. An interrupted run resumes.
+
+    Args:
+        seed_file: The bracketed and linked tuples.
+        texts: Unlabelled parallel text in each of the seed's languages, as `LANG=FILE`.
+        output: The folder to save the model in.
+        cycles: Rounds of learning from the unlabelled text; 0 learns from the seed alone.
+        method: `agreement` weighs each bracket by the other languages; `paper` ranks and filters k-best trees.
+        pretokenized: Split plain text at ASCII spaces only.
+        encoder: A Hugging Face name or a local folder, or `none` to use nothing pretrained.
+        workers: Threads; by default, one for each core.
+        seed: Chooses the development tuples, samples and initial weights.
+
+    Returns:
+        For each cycle, F on the development tuples, `alone` and `joint`.
+    """
+    from trigpoint.treebank.bootstrap import Bootstrap
+
+    folder, threads, name = Path(output), worker_count(workers), encoder_name(encoder)
+    require_replaceable(folder)
+    seed_tuples, unlabelled = read_for_bootstrapping(seed_file, texts, cycles, method, seed, pretokenized=pretokenized)
+    run = Bootstrap(seed_tuples, unlabelled, method, load_encoder(name, SYNTAX_DEPTHS, threads), threads, seed)
+    digest = hashlib.sha256(repr((method, name, seed, cycles > 0, len(seed_tuples))).encode())
+    for own in (*seed_tuples, *unlabelled):
+        digest.update(format_tuple(own).encode())
+    unfinished = folder.resolve().with_name(f".{folder.resolve().name}.unfinished")
+    run.resume(unfinished, digest.hexdigest(), cycles)
+    model = run.run(cycles, lambda: run.save_progress(unfinished, digest.hexdigest()))
+    model.save(folder)
+    shutil.rmtree(unfinished)
+    return model.history
+
+
+def read_for_bootstrapping(
+    seed_file: File, texts: Sequence[str | Input], cycles: int, method: Bootstrapping, seed: int, *, pretokenized: bool
+) -> tuple[list[TreeTuple], list[TreeTuple]]:
+    from trigpoint.treebank.bootstrap import LEAST_SEED
+
+    require_seed(seed)
+    require_choice(method, Bootstrapping)
+    if cycles < 0:
+        raise TrigpointError(f"the number of cycles cannot be {cycles}")
+    tuples = [own for own in _treebank(seed_file) if any(tree.brackets for tree in own.trees.values())]
+    if len(tuples) < LEAST_SEED:
+        raise TrigpointError(
+            f"has {len(tuples)} bracketed tuples; {LEAST_SEED} are needed, and 100 work well", Path(seed_file)
+        )
+    languages = list(tuples[0].trees)
+    unlabelled = (
+        read_tuples([Input.of(one) for one in texts], pretokenized=pretokenized, brackets=False)
+        if texts or cycles
+        else []
+    )
+    if unlabelled and set(unlabelled[0].trees) != set(languages):
+        raise TrigpointError(
+            f"has {', '.join(languages)}, but the texts have {', '.join(unlabelled[0].trees)}", Path(seed_file)
+        )
+    if method == "paper" and len(languages) < 2:
+        raise TrigpointError("has one language, and the paper's method ranks pairs of trees", Path(seed_file))
+    return tuples, unlabelled
+
+
+def annotate_treebank(
+    model: File,
+    texts: Sequence[str | Input],
+    output: File | None = None,
+    *,
+    pretokenized: bool = False,
+    encoder: str | None = None,
+    workers: int | None = None,
+) -> list[TreeTuple]:
+    """Bracket one text, or bracket and link parallel texts jointly, with a model from `bootstrap_treebank`."""
+    from trigpoint.treebank.model import LeanModel
+
+    files, threads = [Input.of(one) for one in texts], worker_count(workers)
+    _check_output(output, files)
+    loaded = LeanModel.load(Path(model))[0]
+    tuples = read_tuples(files, pretokenized=pretokenized, brackets=False)
+    if not loaded.encoder and (unknown := tuples[0].trees.keys() - set(loaded.aligner.languages)):
+        raise TrigpointError(
+            f"has no encoder, and knows {', '.join(loaded.aligner.languages)} but not {min(unknown)}", Path(model)
+        )
+    material = loaded.material(
+        tuples, reopen_encoder(loaded.encoder, encoder, loaded.parser.state_size, threads), threads
+    )
+    return _written(list(loaded.annotate(material, threads)), output)
+
+
+def link_phrases(
+    trees: Sequence[str | Input],
+    output: File | None = None,
+    *,
+    learn_from: File | None = None,
+    encoder: str | None = DEFAULT_ENCODER,
+    workers: int | None = None,
+    seed: int = 0,
+) -> list[TreeTuple]:
+    """Link the phrases of trees that you already have. `learn_from` is a treebank whose links show the way."""
+    files = [Input.of(one) for one in trees]
+    _check_output(output, [*files, *([Input("", Path(learn_from))] if learn_from else [])])
+    tuples, examples = read_tuples(files), _treebank(learn_from) if learn_from else []
+    if len(tuples[0].trees) < 2 or (examples and examples[0].trees.keys() != tuples[0].trees.keys()):
+        raise TrigpointError(
+            "linking needs trees in two languages at least, and the same ones in a treebank to learn from"
+        )
+    material = _aligned([*tuples, *examples], list((examples or tuples)[0].trees), encoder, workers, seed)
+    linker = material.learn_linker(range(len(tuples), len(material.tuples))) if examples else Linker()
+    return _written([material.linked(row, material.trees(row), linker) for row in range(len(tuples))], output)
+
+
+def extend_treebank(
+    treebank: File,
+    text: str | Input,
+    output: File | None = None,
+    *,
+    pretokenized: bool = False,
+    encoder: str | None = DEFAULT_ENCODER,
+    workers: int | None = None,
+    seed: int = 0,
+) -> list[TreeTuple]:
+    """Add a language to a treebank by projecting the others' brackets. `text` has a row for each tuple."""
+    file = Input.of(text)
+    _check_output(output, [file, Input("", Path(treebank))])
+    tuples, added = _treebank(treebank), read_tuples([file], pretokenized=pretokenized, brackets=False)
+    require_equal_lengths([(Path(treebank), len(tuples)), (file.path, len(added))])
+    if not file.language or file.language in tuples[0].trees:
+        raise TrigpointError("the text must be LANG=FILE, with a language that the treebank does not have yet")
+    tuples = [replace(own, trees={**own.trees, **new.trees}) for own, new in zip(tuples, added, strict=True)]
+    material = _aligned(tuples, [file.language, *list(tuples[0].trees)[:-1]], encoder, workers, seed)
+    for row, own in enumerate(tuples):
+        bare, *others = material.trees(row)
+        tree = projected_tree(bare, [(other, material.matrix((0, n), row)) for n, other in enumerate(others, 1)])
+        tuples[row] = replace(own, trees={**own.trees, file.language: tree})
+    return _written(tuples, output)
+
+
+def label_treebank(treebank: File, analysis: str | Input, output: File | None = None) -> list[TreeTuple]:
+    """Carry categories and roles from a parser's `analysis` of one language onto the linked brackets of all."""
+    file = Input.of(analysis)
+    _check_output(output, [file, Input("", Path(treebank))])
+    tuples = _treebank(treebank)
+    _require_language(tuples, file.language, treebank)
+    analyses: Sequence[Sentence | Tree]
+    if file.kind in TREE_FORMATS:
+        analyses = [own.trees[file.language] for own in read_tuples([file])]
+    else:
+        (side,) = join([file.read()])
+        if not any(sentence.has_heads for sentence in side.text.sentences):
+            raise TrigpointError("has no trees to take labels from", file.path)
+        analyses = [*side.text.sentences, *map(merged, side.rows)]
+    by_words = {own.words if isinstance(own, Tree) else own.form: own for own in analyses}
+    missing = [
+        own for own in tuples if own.trees[file.language].words not in by_words and own.trees[file.language].words
+    ]
+    if len(missing) == len(tuples):
+        raise TrigpointError(f"has none of the sentences of {treebank}; the words must be the same", file.path)
+    if missing:
+        log.warning(
+            "%s lacks the words of %d tuples, which get no labels (first: line %d)",
+            file.path,
+            len(missing),
+            missing[0].line,
+        )
+    found = [by_words.get(own.trees[file.language].words) for own in tuples]
+    return _written(
+        [own if a is None else labelled(own, file.language, a) for own, a in zip(tuples, found, strict=True)], output
+    )
+
+
+def phrase_table(treebank: File, first: str, second: str, output: File | None = None) -> dict[tuple[str, str], int]:
+    """Count the linked phrase pairs of two languages, and write them as a Moses phrase table."""
+    tuples = _treebank(treebank)
+    for language in (first, second):
+        _require_language(tuples, language, treebank)
+    counts = phrase_pairs(tuples, first, second)
+    if output:
+        require_writable(Path(output), [Path(treebank)])
+        write_chunks(Path(output), format_phrase_table(counts))
+    return counts
+
+
+def _treebank(path: File) -> list[TreeTuple]:
+    file = Input("", Path(path))
+    return read_tuples([file if file.kind in TREE_FORMATS else replace(file, format="lean")])
+
+
+def _require_language(tuples: list[TreeTuple], language: str, path: File) -> None:
+    if language not in tuples[0].trees:
+        raise TrigpointError(f"has {', '.join(tuples[0].trees)}, but not '{language}'", Path(path))
+
+
+def _aligned(
+    tuples: list[TreeTuple], languages: list[str], encoder: str | None, workers: int | None, seed: int
+) -> Material:
+    require_seed(seed)
+    threads = worker_count(workers)
+    return Material.of(
+        tuples, Aligner(languages, seed), load_encoder(encoder_name(encoder), (ALIGNMENT_DEPTH,), threads), threads
+    )
+
+
+def _check_output(output: File | None, inputs: Sequence[Input]) -> None:
+    if output:
+        tree_format(Path(output))
+        require_writable(Path(output), [one.path for one in inputs])
+
+
+def _written(tuples: list[TreeTuple], output: File | None) -> list[TreeTuple]:
+    if output:
+        write_tuples(Path(output), tuples, tree_format(Path(output)), [])
+    return tuples

@@ -1,0 +1,134 @@
+"""Bracketed trees in any of their formats, as tuples."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from trigpoint.corpus.brackets import Tree, TreeTuple, with_links
+from trigpoint.corpus.choices import Format
+from trigpoint.corpus.constituents import lean_tree
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.parallel import Text, join, require_equal_lengths
+from trigpoint.corpus.rows import merged
+from trigpoint.corpus.schemes import scheme_of
+from trigpoint.corpus.sentence import BLANK, Sentence
+from trigpoint.formats.files import report_losses, require_writable, write_chunks
+from trigpoint.formats.inputs import TREE_FORMATS, Input
+from trigpoint.formats.lean import read_lean, write_lean
+from trigpoint.formats.penn import format_penn, read_penn
+from trigpoint.formats.tiger import as_tuples, read_aligned, read_tiger, tree_files, write_aligned, write_tiger
+from trigpoint.formats.xml import root_name
+
+
+def read_tuples(inputs: Sequence[Input], *, pretokenized: bool = False, brackets: bool = True) -> list[TreeTuple]:
+    """The inputs side by side. With `brackets`, dependency trees become lean ones; without, only words are kept.
+
+    A file with several languages gives all of them, with their links, unless its `Input` names one.
+    """
+    texts = [one for one in inputs if one.kind not in TREE_FORMATS]
+    parts = [(one.path, _read_trees(one)) for one in inputs if one.kind in TREE_FORMATS]
+    parts += [(texts[0].path, _read_texts(texts, pretokenized, brackets))] if texts else []
+    require_equal_lengths([(path, len(tuples)) for path, tuples in parts])
+    if not parts or not parts[0][1]:
+        raise TrigpointError("holds no sentences", parts[0][0]) if parts else TrigpointError("no input was given")
+    names = [one.language for one in texts] + [
+        name for _, own in parts[: len(inputs) - len(texts)] for name in own[0].trees
+    ]
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise TrigpointError(f"two inputs have the language {repeated[0]}")
+    tuples = [_joined(row) for row in zip(*(own for _, own in parts), strict=True)]
+    if brackets:
+        return tuples
+    return [replace(own, trees={name: Tree(t.words, tags=t.tags) for name, t in own.trees.items()}) for own in tuples]
+
+
+def write_tuples(path: Path, tuples: Sequence[TreeTuple], kind: Format, inputs: Sequence[Path]) -> None:
+    losses, languages = Counter[str](), list(tuples[0].trees)
+    trees = [own.trees[languages[0]] for own in tuples]
+    if kind == "lean":
+        write_lean(path, tuples)
+    elif kind == "tiger" and len(languages) > 1:
+        for beside in tree_files(path, languages).values():
+            require_writable(beside, inputs)
+        write_aligned(path, tuples, losses)
+    elif len(languages) > 1:
+        raise TrigpointError(f"can hold one language; choose it as in {languages[0]}=FILE", path)
+    elif kind == "tiger":
+        losses["empty rows"] += sum(not tree.words for tree in trees)
+        write_tiger(path, trees, losses)
+    else:
+        write_chunks(path, (format_penn(tree, losses) for tree in trees))
+    losses["comments"] += (kind != "lean") * sum(not c.startswith("# id =") for own in tuples for c in own.comments)
+    report_losses(path, losses)
+
+
+def words_as_text(file: Input) -> Text:
+    """One language's words, with its tags as XPOS."""
+    tuples = read_tuples([file])
+    if len(tuples[0].trees) > 1:
+        raise TrigpointError(f"has {', '.join(tuples[0].trees)}; choose one as LANG=FILE", file.path)
+    trees = [tree for own in tuples for tree in own.trees.values()]
+    report_losses(file.path, Counter({"constituents": sum(len(tree.phrases) for tree in trees)}))
+    sentences = [replace(Sentence.of(t.words), xpos=t.tags or (BLANK,) * len(t.words)) for t in trees]
+    return Text(file.language, file.path, sentences)
+
+
+def names_languages(file: Input) -> bool:
+    return file.kind == "lean" or (file.kind == "tiger" and root_name(file.path) == "treealign")
+
+
+def _read_trees(file: Input) -> list[TreeTuple]:
+    losses = Counter[str]()
+    if names_languages(file):
+        tuples = list(
+            read_lean(file.path) if file.kind == "lean" else as_tuples(read_aligned(file.path, losses), losses)
+        )
+        if file.language and tuples and file.language not in tuples[0].trees:
+            raise TrigpointError(
+                f"has {', '.join(tuples[0].trees)}, but no {file.language}; leave out LANG= for all", file.path
+            )
+        if file.language:
+            tuples = [replace(own, trees={file.language: own.trees[file.language]}) for own in tuples]
+    elif not file.language:
+        raise TrigpointError("does not name its language; give it as LANG=FILE", file.path)
+    else:
+        trees = read_penn(file.path, losses) if file.kind == "penn" else read_tiger(file.path, losses)[0]
+        tuples = [TreeTuple(with_links({file.language: tree}, []), (f"# id = {n}",)) for n, tree in enumerate(trees, 1)]
+    report_losses(file.path, losses)
+    return tuples
+
+
+def _read_texts(files: Sequence[Input], pretokenized: bool, brackets: bool) -> list[TreeTuple]:
+    sides = join([one.read(pretokenized=pretokenized) for one in files])
+    for side in sides if brackets else ():
+        if any(sentence.has_heads for sentence in side.text.sentences) and not scheme_of(side.text).is_ud:
+            raise TrigpointError("brackets can be derived only from Universal Dependencies, version 2", side.text.path)
+
+    def tree(sentence: Sentence) -> Tree:
+        return (
+            lean_tree(sentence)
+            if brackets
+            else Tree(sentence.form, tags=sentence.upos if set(sentence.upos) - {BLANK} else ())
+        )
+
+    tuples = []
+    for row, row_id in enumerate(sides[0].ids):
+        trees = {side.text.language: tree(merged(side.rows[row])) for side in sides}
+        wholes = {language: 1 for language, own in trees.items() if own.brackets}
+        tuples.append(TreeTuple(with_links(trees, [wholes]), (f"# id = {row_id}",)))
+    return tuples
+
+
+def _joined(row: Sequence[TreeTuple]) -> TreeTuple:
+    """Links inside a file are kept, and none arises between files from indices that happen to be equal."""
+    if len(row) == 1:
+        return row[0]
+    groups = [
+        {language: number for language, tree in own.trees.items() if number in tree.phrases}
+        for own in row
+        for number in {bracket.number for tree in own.trees.values() for bracket in tree.brackets}
+    ]
+    trees = {language: tree for own in row for language, tree in own.trees.items()}
+    has_clash = sum(any(tree.brackets for tree in own.trees.values()) for own in row) > 1
+    return replace(row[0], trees=with_links(trees, groups) if has_clash else trees)
