@@ -13,7 +13,7 @@ from trigpoint.alignment.aligner import Aligner
 from trigpoint.formats.bio import read_bio
 from trigpoint.formats.conllu import write_conllu
 from trigpoint.formats.files import read_lines
-from trigpoint.formats.tiger import as_tuples, read_aligned
+from trigpoint.formats.tiger import Node, as_tuples, read_aligned, sentence_groups
 from trigpoint.models.encoder_files import encoder_name
 from trigpoint.models.states import ALIGNMENT_DEPTH, load_encoder
 from trigpoint.scores.counts import Matches
@@ -96,22 +96,35 @@ def triangulation(options):
 
 
 def phrase_links(options):
-    """Links between non-terminals, by five-fold cross-validation. A phrase's second links count as missed."""
+    """Links between non-terminals, by five-fold cross-validation."""
     encoder = load_encoder(encoder_name(options.encoder), (ALIGNMENT_DEPTH,), 2)
     folder = options.data / "phrase-aligned"
     for path in [*sorted(folder.glob("smultron-sample/alignments*.xml")), folder / "europarl-nl-en/nl-en_125.xml.gz"]:
-        losses, matches = Counter(), Matches()
-        tuples = [
-            own for own in as_tuples(read_aligned(path, losses), losses) if all(t.words for t in own.trees.values())
-        ]
-        material = Material.of(tuples, Aligner(list(tuples[0].trees), 0), encoder, 2)
+        aligned, matches = read_aligned(path, Counter()), Matches()
+        tuples, gold = (
+            list(as_tuples(aligned, Counter())),
+            [_gold_places(aligned, own) for own in sentence_groups(aligned)],
+        )
+        material = Material.of(tuples, Aligner(list(aligned.trees), 0), encoder, 2)
         for fold in range(5):
             linker = material.learn_linker([row for row in range(len(tuples)) if row % 5 != fold])
             for row in range(fold, len(tuples), 5):
-                matches = matches.plus(
-                    _linked_places(tuples[row]), _linked_places(material.linked(row, material.trees(row), linker))
-                )
-        report(path.name, **matches._replace(expected=matches.expected + losses["second links of a phrase"]).figures())
+                matches = matches.plus(gold[row], _linked_places(material.linked(row, material.trees(row), linker)))
+        report(path.name, **matches.figures())
+
+
+def _gold_places(aligned, group):
+    places = [
+        {
+            Node(language, n, number): place
+            for place, (n, number) in enumerate((n, p) for n in own for p in aligned.trees[language][n].phrases)
+        }
+        for language, own in group.items()
+    ]
+    ends = (sorted(link, key=lambda node: list(group).index(node.language)) for link in aligned.links)
+    return {
+        (places[0][first], places[1][second]) for first, second in ends if first in places[0] and second in places[1]
+    }
 
 
 def _linked_places(trees):

@@ -9,6 +9,7 @@ from support import shared, write
 import trigpoint
 from trigpoint import Input, Tree, TreeTuple, TrigpointError
 from trigpoint.corpus.brackets import cross, with_links
+from trigpoint.formats.inputs import format_of
 from trigpoint.formats.lean import format_tuple, read_lean
 from trigpoint.formats.penn import read_penn
 from trigpoint.formats.tiger import read_aligned
@@ -65,7 +66,7 @@ def test_round_trip(tmp_path_factory, name, languages, words, seed):
         trees[language] = Tree.of(words, phrases, {0: "NP"}, ["T"] * len(words))
     tuples = [TreeTuple(with_links(trees, [dict.fromkeys(languages, 0)]), ("# id = 1",))]
     path = tmp_path_factory.getbasetemp() / name
-    write_tuples(path, tuples, Input("", path).kind, [])
+    write_tuples(path, tuples, format_of(path), [])
     assert read_tuples([Input("" if len(languages) > 1 else "a", path)]) == tuples
 
 

@@ -109,7 +109,7 @@ class Decoder:
 
 
 def _added_up(parts: Iterator[tuple[Ints, Ints, Floats, Floats]], shape: tuple[int, int]) -> tuple[csr_array, Floats]:
-    counts: csr_array = csr_array(shape, dtype=np.float32)
+    counts = coo_array((np.zeros(0, np.float32), ([], [])), shape).tocsr()
     jumps = np.zeros((2, 1, 1))
     while batch := list(islice(parts, 32)):
         own, other, weights = (np.concatenate([part[column] for part in batch]) for column in range(3))

@@ -1,10 +1,10 @@
 """Converting between formats."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from trigpoint.api.settings import File, sentence_format
+from trigpoint.api.settings import ArgumentTables, File, argument_tables, sentence_format
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.spans import has_spans
@@ -22,6 +22,7 @@ def convert(
     output_format: Format | None = None,
     pretokenized: bool = False,
     links_base: int = 0,
+    argument_table: File | ArgumentTables | None = None,
 ) -> None:
     """Write a file in another format. What the new format cannot hold is counted and reported.
 
@@ -31,6 +32,7 @@ def convert(
         output_format: The output's format, if its name does not tell.
         pretokenized: Split plain text at ASCII spaces only.
         links_base: 1 if the input is a Pharaoh file that counts from 1.
+        argument_table: A TOML file that says which functions of XLE or Alpino output are arguments.
     """
     files, path = [Input.of(one) for one in ([sources] if isinstance(sources, str | Input) else sources)], Path(output)
     require_writable(path, [one.path for one in files])
@@ -42,11 +44,16 @@ def convert(
         links = read_links(files[0].path, files[0].kind, base=links_base)
         write_links(path, [links], link_format(path, output_format), None, scores=False, marks=True)
     else:
-        _convert_sentences(files[0], path, sentence_format(path, output_format), pretokenized)
+        functions = argument_tables(argument_table, [files[0].language]).get(files[0].language)
+        _convert_sentences(files[0], path, sentence_format(path, output_format), pretokenized, functions)
 
 
-def _convert_sentences(file: Input, path: Path, kind: Format, pretokenized: bool) -> None:
-    text = words_as_text(file) if file.kind in TREE_FORMATS else file.read(pretokenized=pretokenized)
+def _convert_sentences(
+    file: Input, path: Path, kind: Format, pretokenized: bool, functions: Mapping[str, str] | None
+) -> None:
+    text = (
+        words_as_text(file) if file.kind in TREE_FORMATS else file.read(pretokenized=pretokenized, functions=functions)
+    )
     sentences = text.sentences if kind in (file.kind, "text") else prepared_sentences(text, split=False)
     if kind != "conllu":
         lost = sum(s.is_annotated or (kind == "text" and has_spans(s)) for s in sentences if len(s))

@@ -12,7 +12,7 @@ from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of
-from trigpoint.formats.link_files import looks_one_based, read_links
+from trigpoint.formats.link_files import MANY_LINKS, looks_one_based, read_links
 from trigpoint.formats.tree_files import names_languages, read_tuples
 from trigpoint.scores.brackets import link_matches, score_brackets
 from trigpoint.scores.counts import Figures
@@ -108,7 +108,7 @@ def _evaluate_links(gold: Path, output: Path, kind: Format | None, base: int | N
     is_pharaoh = (kind or format_of(gold, "pharaoh")) == "pharaoh"
     if base is None and is_pharaoh and looks_one_based(expected) and len(found.first) and not looks_one_based(found):
         raise TrigpointError("has no index 0, so it looks 1-based; say which it is with --gold-base 1 or 0", gold)
-    if looks_one_based(found) and len(found.first) > 50 and not looks_one_based(expected):
+    if looks_one_based(found) and len(found.first) > MANY_LINKS and not looks_one_based(expected):
         raise TrigpointError(
             "has no index 0, so it looks 1-based; `trigpoint convert --links-base 1` mends that", output
         )

@@ -1,18 +1,15 @@
 """Projection."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from trigpoint.api.settings import ArgumentTables, File, argument_tables, require_seed, sentence_format
-from trigpoint.corpus.arguments import marked_arguments, marked_unsure
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Method, require_choice
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row, Side, Text, join
-from trigpoint.corpus.provenance import checked, is_corrected, stamped, users_part
+from trigpoint.corpus.parallel import Side, join
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.progress import track
 from trigpoint.execution.shards import worker_count
@@ -24,9 +21,10 @@ from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, load_encoder
 from trigpoint.projection import raw
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.layers import with_projected_spans, with_raw_arguments
+from trigpoint.projection.plausibility import head_links
 from trigpoint.projection.sources import Source
 from trigpoint.projection.summary import Summary
-from trigpoint.text.rows import prepared
+from trigpoint.projection.target import finished, prepared_target, users_sentences
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +44,7 @@ def project(
     agree: int | None = None,
     links: Sequence[str | Input] = (),
     links_base: int = 0,
+    source_texts: Sequence[str | Input] = (),
     corrected: File | None = None,
     argument_table: File | ArgumentTables | None = None,
     pretokenized: bool = False,
@@ -66,6 +65,7 @@ def project(
         agree: For `consensus`, how many sources must agree; by default, all.
         links: Your own links from a source to the target, each as the source's `LANG=FILE`.
         links_base: 1 if those are Pharaoh files that count from 1.
+        source_texts: Tokenised text, as a source's `LANG=FILE`, to move that source's analyses onto.
         corrected: CoNLL-U with corrected target sentences. They are learned from, and replace equal target sentences.
         argument_table: A TOML file that says, for some sources, which relations are arguments.
         pretokenized: Split plain text at ASCII spaces only.
@@ -80,18 +80,20 @@ def project(
     require_seed(seed)
     files, threads = [Input.of(one) for one in (target, *sources)], worker_count(workers)
     _check_options(files, method, agree, save_model)
-    link_files = _link_files([Input.of(one) for one in links], files, links_base, pretokenized=pretokenized)
+    link_files = {number: (one.path, links_base) for number, one in _by_source(links, files[1:]).items()}
+    texts = _by_source(source_texts, files[1:])
+    if link_files and files[0].kind == "text" and not pretokenized:
+        raise TrigpointError("links count tokens, so the target must be CoNLL-U or --pretokenized", files[0].path)
     if output:
         kind = sentence_format(Path(output), output_format)
         others = [*(path for path, _ in link_files.values()), *([Path(corrected)] if corrected else [])]
-        require_writable(Path(output), [*(one.path for one in files), *others])
+        require_writable(Path(output), [*(one.path for one in (*files, *texts.values())), *others])
     tables = argument_tables(argument_table, [one.language for one in files[1:]])
-    target_side, *sides = join([one.read(pretokenized=pretokenized) for one in files])
-    analysed = [Source.of(side, tables.get(side.text.language)) for side in sides]
-    corrections = Input(files[0].language, Path(corrected), "conllu").read() if corrected else None
+    target_side, analysed = _read(files, texts, tables, pretokenized=pretokenized)
+    corrections = users_sentences(Input(files[0].language, Path(corrected), "conllu").read()) if corrected else []
     learns = method == "learn" and _can_learn(analysed, save_model)
-    target_side = _prepared(target_side, corrections, split=learns and not presplit)
-    needs_encoder = learns or len(link_files) < len(sides)
+    target_side = prepared_target(target_side, corrections, split=learns and not presplit)
+    needs_encoder = learns or len(link_files) < len(analysed)
     loaded = load_encoder(
         encoder_name(encoder) if needs_encoder else None, SYNTAX_DEPTHS if learns else (ALIGNMENT_DEPTH,), threads
     )
@@ -105,14 +107,15 @@ def project(
         rows, weights = learner.annotate(), learner.weights
     elif voters := sum(source.has_syntax for source in analysed):
         decide = partial(raw.consensus, needed=agree or voters) if method == "consensus" else raw.vote
+        revised = head_links(evidence, hard=method == "consensus")
         rows = [
-            with_raw_arguments(own, evidence, row, decide)
+            with_raw_arguments(own, revised, row, decide)
             for row, own in enumerate(track(rows, "Projecting", len(rows)))
         ]
     if any(source.has_spans for source in analysed):
         rows = [with_projected_spans(own, evidence, row) for row, own in enumerate(rows)]
     summary = Summary.of(evidence, weights)
-    sentences = list(_finished(target_side.rows, rows, summary.counts))
+    sentences = list(finished(target_side.rows, rows, summary.counts))
     if output:
         write_sentences(Path(output), sentences, kind)
     if save_model:
@@ -131,16 +134,13 @@ def _check_options(files: list[Input], method: Method, agree: int | None, save_m
         require_replaceable(Path(save_model))
 
 
-def _link_files(
-    links: list[Input], files: list[Input], base: int, *, pretokenized: bool
-) -> Mapping[int, tuple[Path, int]]:
-    languages = [one.language for one in files[1:]]
-    for one in links:
-        if files[0].kind == "text" and not pretokenized:
-            raise TrigpointError("links count tokens, so the target must be CoNLL-U or --pretokenized", one.path)
-        if languages.count(one.language) != 1 or [other.language for other in links].count(one.language) != 1:
-            raise TrigpointError(f"these links need exactly one source called {one.language}, to themselves", one.path)
-    return {languages.index(one.language): (one.path, base) for one in links}
+def _by_source(specs: Sequence[str | Input], sources: list[Input]) -> dict[int, Input]:
+    """Files that each belong to the source with their language."""
+    languages, files = [one.language for one in sources], [Input.of(one) for one in specs]
+    for one in files:
+        if languages.count(one.language) != 1 or [other.language for other in files].count(one.language) != 1:
+            raise TrigpointError(f"needs exactly one source called '{one.language}', all to itself", one.path)
+    return {languages.index(one.language): one for one in files}
 
 
 def _can_learn(sources: list[Source], save_model: File | None) -> bool:
@@ -153,30 +153,13 @@ def _can_learn(sources: list[Source], save_model: File | None) -> bool:
     return False
 
 
-def _prepared(target: Side, corrections: Text | None, *, split: bool) -> Side:
-    known = {s.form: s for s in map(users_part, corrections.sentences) if s.is_annotated} if corrections else {}
-
-    def corrected(sentence: Sentence) -> Sentence:
-        if (own := known.get(sentence.form)) is None or is_corrected(sentence):
-            return users_part(sentence)
-        comments = (
-            sentence.comments if own.surface() == sentence.surface() else sentence.without_comment("text").comments
-        )
-        return checked(replace(own, comments=comments).with_comment("text", own.surface()))
-
-    rows = (
-        prepared(row, row_id, split=split and target.text.plain)
-        for row, row_id in zip(target.rows, target.ids, strict=True)
-    )
-    return replace(target, rows=[tuple(map(corrected, row)) for row in rows])
-
-
-def _finished(before: list[Row], after: list[Row], counts: Counter[str]) -> Iterator[Sentence]:
-    for old_row, row in zip(before, after, strict=True):
-        for old, sentence in zip(old_row, row, strict=True):
-            counts["sentences"] += 1
-            counts["arguments"] += len(marked_arguments(sentence))
-            counts["unsure pairs"] += len(marked_unsure(sentence))
-            counts["spans"] += sum("Span=B" in items for items in sentence.misc)
-            counts["sentences whose own annotation was kept"] += old.is_annotated
-            yield stamped(old, sentence)
+def _read(
+    files: list[Input], texts: Mapping[int, Input], tables: ArgumentTables, *, pretokenized: bool
+) -> tuple[Side, list[Source]]:
+    """The target and the sources, joined; a source with a text of its own is moved onto that text's tokens."""
+    read = [one.read(pretokenized=pretokenized, functions=tables.get(one.language)) for one in files]
+    target, *sides = join(read + [one.read(pretokenized=True) for one in texts.values()])
+    sources = [Source.of(side, tables.get(side.text.language)) for side in sides[: len(files) - 1]]
+    for number, tokens in zip(texts, sides[len(sources) :], strict=True):
+        sources[number] = sources[number].on_tokens_of(tokens)
+    return target, sources

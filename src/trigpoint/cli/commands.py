@@ -71,6 +71,7 @@ def project(
     agree: int | None = None,
     links: Sequence[str] = (),
     links_base: o.LinksBase = 0,
+    source_text: Sequence[str] = (),
     corrected: Path | None = None,
     argument_table: o.ArgumentTable = None,
     save_model: o.SaveModel = None,
@@ -90,13 +91,14 @@ def project(
         method: `learn` gives tags, trees and arguments; `vote` and `consensus` give arguments only.
         agree: For `consensus`, how many sources must agree; by default, all.
         links: Your own links from a source to the target, as the source's LANG=FILE.
+        source_text: Tokenised text, as a source's LANG=FILE, to move that source's analyses onto.
         corrected: CoNLL-U with corrected target sentences.
     """
     result = trigpoint.project(
         o.inputs(source, formats), o.inputs([target], formats)[0], output, method=method, agree=agree, links=links,
         links_base=links_base, corrected=corrected, argument_table=argument_table, save_model=save_model,
-        pretokenized=pretokenized, presplit=presplit, output_format=output_format, encoder=encoder, workers=workers,
-        seed=seed,
+        source_texts=source_text, pretokenized=pretokenized, presplit=presplit, output_format=output_format,
+        encoder=encoder, workers=workers, seed=seed,
     )  # fmt: skip
     print(result.summary, file=sys.stderr)
 
@@ -156,6 +158,7 @@ def convert(
     output: o.Output,
     pretokenized: o.Pretokenized = False,
     links_base: o.LinksBase = 0,
+    argument_table: o.ArgumentTable = None,
     formats: o.Formats = (),
     output_format: o.OutputFormat = None,
 ) -> None:
@@ -165,7 +168,10 @@ def convert(
         sources: The file, as LANG=FILE; or several, to be put side by side in a parallel treebank.
     """
     files = o.inputs(sources, formats)
-    trigpoint.convert(files, output, pretokenized=pretokenized, links_base=links_base, output_format=output_format)
+    trigpoint.convert(
+        files, output, pretokenized=pretokenized, links_base=links_base, argument_table=argument_table,
+        output_format=output_format,
+    )  # fmt: skip
 
 
 @app.command

@@ -13,7 +13,7 @@ Symmetrisation = Literal[
     "auto", "mean", "forward", "reverse", "intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"
 ]
 Bootstrapping = Literal["agreement", "paper"]
-Format = Literal["text", "conllu", "bio", "lean", "penn", "tiger", "pharaoh", "giza", "naacl"]
+Format = Literal["text", "conllu", "conll", "xle", "alpino", "bio", "lean", "penn", "tiger", "pharaoh", "giza", "naacl"]
 
 
 def require_choice(value: str, choices: Any) -> None:

@@ -24,6 +24,7 @@ class Text:
     path: Path
     sentences: list[Sentence]
     plain: bool = False
+    has_marks: bool = False  # its reader has already turned its own functions into `Arg`
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,11 @@ _OLDER_FUNCTIONS = _same("nsubj", "csubj", "iobj", "ccomp", "xcomp") | {
     "dobj": "obj", "nsubjpass": "nsubj", "csubjpass": "csubj",
 }  # fmt: skip
 _AUXILIARIES_AS_HEADS = frozenset({"VERB", "AUX"})
+# What the functions of LFG grammars are called in UD.
+UD_EQUIVALENTS = {
+    "SUBJ": "nsubj", "OBJ": "obj", "OBJ-TH": "iobj", "OBJth": "iobj", "OBJben": "iobj", "OBJ2": "iobj", "COMP": "ccomp",
+    "XCOMP": "xcomp", "VCOMP": "xcomp", "XCOMP-PRED": "xcomp", "PREDLINK": "xcomp", "OBL-AG": "obl:agent",
+}  # fmt: skip
 _SCHEMES = (
     UD,
     Scheme(
@@ -69,6 +74,55 @@ _SCHEMES = (
         UD.labels - {"obj", "obl", "flat", "fixed", "orphan", "clf"}
         | {"dobj", "nsubjpass", "csubjpass", "auxpass", "neg", "name", "mwe", "foreign", "remnant"},
         _OLDER_FUNCTIONS | {"nmod:agent": "obl:agent"},
+    ),
+    Scheme(
+        "Universal Dependency Treebanks 2.0",
+        frozenset(
+            [
+                "ROOT",
+                "acomp",
+                "adp",
+                "adpcomp",
+                "adpmod",
+                "adpobj",
+                "advcl",
+                "advmod",
+                "amod",
+                "appos",
+                "attr",
+                "aux",
+                "auxpass",
+                "cc",
+                "ccomp",
+                "compmod",
+                "conj",
+                "cop",
+                "csubj",
+                "csubjpass",
+                "dep",
+                "det",
+                "dobj",
+                "expl",
+                "infmod",
+                "iobj",
+                "mark",
+                "mwe",
+                "neg",
+                "nmod",
+                "nsubj",
+                "nsubjpass",
+                "num",
+                "p",
+                "parataxis",
+                "partmod",
+                "poss",
+                "prt",
+                "rcmod",
+                "rel",
+                "xcomp",
+            ]
+        ),
+        _OLDER_FUNCTIONS,
     ),
     Scheme(
         "spaCy English",
@@ -181,12 +235,18 @@ _SCHEMES = (
 )
 
 
+def ud_function(function: str) -> str:
+    return UD_EQUIVALENTS.get(function) or ("obl:arg" if function.startswith("OBL") else function)
+
+
 def scheme_of(text: Text, functions: Mapping[str, str] | None = None) -> Scheme:
     """Recognise a text's scheme from its labels. `functions` replaces the scheme's table of arguments."""
     counts: Counter[str] = Counter()
     for sentence in text.sentences:
         counts.update(sentence.deprel)
     del counts[BLANK]
+    if text.has_marks:
+        return Scheme("marks", frozenset(), {}, reads_marks=True)
     reads_marks = any(map(marked_arguments, text.sentences))
 
     def unknown(scheme: Scheme) -> Counter[str]:

@@ -53,9 +53,18 @@ class Sentence:
         return max(self.head, default=NO_HEAD) != NO_HEAD
 
     @property
+    def has_tree(self) -> bool:
+        return self.has_heads and NO_HEAD not in self.head and BLANK not in self.deprel
+
+    @property
+    def has_marks(self) -> bool:
+        """Whether any word has `Arg`."""
+        return "|Arg=" in "|".join(["", *self.misc])
+
+    @property
     def is_annotated(self) -> bool:
         """Whether it has any head, tag or argument."""
-        return self.has_heads or set(self.upos) != {BLANK} or any("Arg=" in items for items in self.misc)
+        return self.has_heads or self.upos.count(BLANK) < len(self) or self.has_marks
 
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` comment."""

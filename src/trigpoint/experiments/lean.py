@@ -13,7 +13,7 @@ from trigpoint.treebank.bootstrap import Bootstrap
 from trigpoint.treebank.filters import Consensus, consensus
 
 _FIGURE_3 = ("labelled R", "labelled P", "labelled F", "average crossing", "R", "P", "F")
-_FILTERS = [("count", least) for least in (1, 2, 3, 4)] + [("share", least) for least in (0.3, 0.4, 0.5, 0.6, 0.7)]
+_FILTERS = [("number", least) for least in (1, 2, 3, 4)] + [("share", least) for least in (0.3, 0.4, 0.5, 0.6, 0.7)]
 _LENGTH_BINS = 8
 
 
@@ -23,7 +23,7 @@ def run_studies(run: Bootstrap, test: Sequence[TreeTuple], cycles: int, encoder:
     material = model.material(test, encoder, run.workers)
     words, rows = model.words(material, np.arange(len(test))), range(len(test))
     gold = [material.trees(row) for row in rows]
-    figure, study = Table("Figure 3: parsers by bootstrapping cycle", ["language", "cycle", *_FIGURE_3]), []
+    figure, study = Table("Figure 3: parsers by bootstrapping cycle", ["language", "cycle", *_FIGURE_3]), list[Table]()
 
     def score() -> None:
         found = [model.alone(material, row, charts) for row, charts in enumerate(model.charts(words, run.workers))]

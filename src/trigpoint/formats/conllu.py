@@ -20,7 +20,7 @@ _STRAY_SPACES = ("\t ", " \t", "\t\t", "\n ", " \n", "\t\n", "\n\t")
 
 def read_conllu(path: Path) -> Iterator[Sentence]:
     """Harmless deviations, such as stray spaces or extra empty lines, are read; the rest is refused with its line."""
-    return (_sentence(block, path, start) for start, block in read_blocks(path))
+    return (parse_sentence(block, path, start) for start, block in read_blocks(path))
 
 
 def write_conllu(path: Path, sentences: Iterable[Sentence]) -> None:
@@ -36,7 +36,7 @@ def format_sentence(sentence: Sentence) -> str:
     return "\n".join([*s.comments, *lines, "\n"])
 
 
-def _sentence(block: list[str], path: Path, start: int) -> Sentence:
+def parse_sentence(block: list[str], path: Path, start: int) -> Sentence:
     first = next((index for index, line in enumerate(block) if not line.lstrip().startswith("#")), None)
     if first is None:
         raise TrigpointError("these comments are followed by no words", path, start)

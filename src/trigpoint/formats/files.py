@@ -98,7 +98,8 @@ def require_writable(output: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse before the work what would fail, or destroy an input, after it."""
     if output.is_dir():
         raise TrigpointError("is a folder; the output must be a file", output)
-    if not os.access(output.absolute().parent, os.W_OK):
+    is_device = output.exists() and not output.is_file()
+    if not is_device and not os.access(output.absolute().parent, os.W_OK):
         raise TrigpointError("cannot be written: its folder does not exist or is read-only", output)
     if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
         raise TrigpointError("is also an input, and would be overwritten", output)

@@ -23,7 +23,8 @@ def read_lean(path: Path) -> Iterator[TreeTuple]:
         found = parse_tuple(block, path, start)
         languages = languages or list(found.trees)
         if odd := set(languages) ^ found.trees.keys():
-            cause = f"the tuple {'lacks' if min(odd) in languages else 'has'} {min(odd)}, but the first has {', '.join(languages)}"
+            verb = "lacks" if min(odd) in languages else "has"
+            cause = f"the tuple {verb} {min(odd)}, but the first has {', '.join(languages)}"
             raise TrigpointError(cause, path, start, 1)
         yield found
 
@@ -36,7 +37,7 @@ def parse_tuple(block: list[str], path: Path, start: int) -> TreeTuple:
     trees, comments, extras = dict[str, Tree](), list[str](), []
     for number, line in enumerate(block, start):
         if extra := _EXTRA.fullmatch(line):
-            extras.append((number, *extra.groups()))
+            extras.append((number, extra[1], extra[2], extra[3]))
         elif line.lstrip().startswith("#"):
             comments.append(line.lstrip())
         elif not (match := _LINE.match(line)):

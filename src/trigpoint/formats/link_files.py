@@ -15,6 +15,8 @@ from trigpoint.formats.inputs import LINK_FORMATS, format_of
 from trigpoint.formats.naacl import format_naacl, line_of_row, read_naacl
 from trigpoint.formats.pharaoh import format_pharaoh, read_pharaoh
 
+MANY_LINKS = 50  # among so many, some link of a 0-based file has a first word
+
 
 def link_format(path: Path, chosen: Format | None = None) -> Format:
     kind = chosen or format_of(path, "pharaoh")
@@ -55,6 +57,8 @@ def read_links_between(path: Path, first: Tokens, second: Tokens, *, base: int =
         elif np.all(~present | ((links.second < lengths) & (links.first < other_lengths))):
             cause += "; the links would fit with their two sides swapped"
         raise TrigpointError(cause, path, line_of_row(path, row, pair) if kind == "naacl" else row + 1)
+    if kind == "pharaoh" and not base and looks_one_based(links) and len(links.first) > MANY_LINKS:
+        raise TrigpointError("no index is 0, so the file looks 1-based (use --links-base 1)", path)
     return links.keep(present)
 
 

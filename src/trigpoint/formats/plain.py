@@ -11,7 +11,7 @@ from trigpoint.text.tokenizer import Tokenizer, split_at_spaces
 
 _NOT_TEXT = {
     "markup": re.compile(r"\s*(<(\?xml|!doctype|html|tmx|chapter id|speaker id|corpus|cesalign)\b|{\\rtf|%PDF)", re.I),
-    "XLE output": re.compile(r"fstructure\("),
+    "XLE output (name it .pl, or use --format xle)": re.compile(r"fstructure\("),
     "CoNLL-U (name it .conllu, or use --format conllu)": re.compile(r"1(\t[^\t]+){9}$"),
 }
 _LINES_CHECKED = 20

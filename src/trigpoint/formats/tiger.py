@@ -139,7 +139,7 @@ def _add_graph(graph: Element, name: str, tree: Tree, losses: Counter[str]) -> N
     under = {number: {word for piece in phrase for word in range(*piece)} for number, phrase in tree.phrases.items()}
     top = [f"{name}_{place + 1}" for place in range(len(tree.words))]  # the highest node over each word so far
     covered = {node: {place} for place, node in enumerate(top)}
-    for number in sorted(reversed(under), key=lambda number: len(under[number])):
+    for number in sorted(under, key=lambda number: -len(under[number]))[::-1]:  # inner ones first
         daughters = dict.fromkeys(top[word] for word in sorted(under[number]))
         node = f"{name}_n{number}"
         covered[node] = set().union(*(covered[daughter] for daughter in daughters))

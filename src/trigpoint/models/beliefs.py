@@ -63,7 +63,7 @@ def annotated(sentence: Sentence, beliefs: Beliefs, inventory: Inventory, calibr
     )
     upos = _filled(sentence.upos, [inventory.tags[number] for number in beliefs.tags.argmax(1).tolist()])
     whole = replace(sentence, upos=upos, feats=feats, head=tuple(heads.tolist()), deprel=deprel)
-    if "Arg=" in "".join(sentence.misc):
+    if sentence.has_marks:
         return whole
     is_given = [head != NO_HEAD and label != BLANK for head, label in zip(sentence.head, sentence.deprel, strict=True)]
     arguments = [

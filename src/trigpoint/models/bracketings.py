@@ -27,8 +27,8 @@ def bracket_marginals(scores: Floats) -> Floats:
             for later in range(end + 1, size + 1):
                 inner[start, later] += closed * whole[end, later]
     if not np.isfinite(whole[0, size]):
-        return np.triu(odds / (1 + odds), 1)
-    marginals, outer_inner, outer_whole = np.zeros((3, size + 1, size + 1))
+        return np.asarray(np.triu(odds / (1 + odds), 1))
+    marginals, outer_inner, outer_whole = np.zeros_like(inner), np.zeros_like(inner), np.zeros_like(inner)
     outer_whole[0, size] = 1 / whole[0, size]
     for start in range(size):
         for end in range(size, start, -1):
@@ -43,7 +43,7 @@ def bracket_marginals(scores: Floats) -> Floats:
 
 
 def best_bracketings(spans: Ints, scores: Floats, count: int) -> tuple[Floats, np.ndarray]:
-    """The `count` best sets of the candidate `spans` [candidates, 2]: their scores, and [sets, candidates] of who is in."""
+    """The best sets of the candidate `spans` [candidates, 2]: their scores, and members [sets, candidates]."""
     edges, places = np.unique(spans, return_inverse=True)  # only the candidates' edges matter
     candidates = np.full((max(len(edges), 1),) * 2, -1)
     candidates[tuple(places.reshape(-1, 2).T)] = np.arange(len(spans))
@@ -55,7 +55,7 @@ def _k_best(candidates: Ints, scores: Floats, count: int) -> tuple[Floats, np.nd
     """Lists are merged best first, as in Huang and Chiang's (2005) second algorithm. Kind 0 is inner, 1 is whole."""
     size = len(candidates) - 1
     totals = np.full((2, size + 1, size + 1, count + 1), -np.inf)
-    choices = np.empty((2, size + 1, size + 1, count, 3), np.int16)  # the first bracket's end, and both parts' ranks
+    choices = np.empty((2, size + 1, size + 1, count, 3), np.int64)  # the first bracket's end, and both parts' ranks
     ends, ranks = np.empty(size + 1 + count, np.int64), np.zeros((2, size + 1 + count), np.int64)
     for place in range(size + 1):
         totals[:, place, place, 0] = 0
@@ -93,9 +93,9 @@ def _k_best(candidates: Ints, scores: Floats, count: int) -> tuple[Floats, np.nd
             kind, start, end, rank = stack.pop()
             if start < end:
                 choice = choices[kind, start, end, rank]
-                first_end = np.int64(choice[0])
-                stack.append((1, max(first_end, start + 1), end, np.int64(choice[2])))
+                first_end = choice[0]
+                stack.append((1, max(first_end, start + 1), end, choice[2]))
                 if first_end > start:
                     members[number, candidates[start, first_end]] = True
-                    stack.append((0, start, first_end, np.int64(choice[1])))
+                    stack.append((0, start, first_end, choice[1]))
     return totals[1, 0, size, :found].copy(), members

@@ -46,7 +46,7 @@ def initial_embeddings(
     ).tocsr()
     table = _means(having, vectors) * _SCALE / (vectors.std() + 1e-9)
     table[ABSENT] = 0
-    return table.astype(np.float32)
+    return np.asarray(table, np.float32)
 
 
 def _by_neighbours(text: Tokens) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 
 from trigpoint.corpus.arguments import marked_arguments
 from trigpoint.corpus.arrays import Bools, Floats, Ints
-from trigpoint.corpus.schemes import UD_RELATIONS, UPOS, Scheme
+from trigpoint.corpus.schemes import UD_RELATIONS, UPOS, Scheme, ud_function
 from trigpoint.corpus.sentence import BLANK, NO_HEAD, Sentence
 
 UNKNOWN = -1
@@ -78,9 +78,10 @@ class Inventory:
     def annotation(self, sentence: Sentence, scheme: Scheme, *, whole: bool, with_features: bool) -> Annotation:
         """Unless the sentence's scheme is this inventory's (`whole`), only its arguments are taken."""
         arcs: list[tuple[int, int, float, int]] = []
-        is_marked = not whole or (scheme.reads_marks and "Arg=" in "".join(sentence.misc))
+        is_marked = not whole or (scheme.reads_marks and sentence.has_marks)
         arguments = scheme.arguments(sentence) if is_marked else []
         for predicate, word, function, score in arguments:
+            function = ud_function(function)
             is_in_tree = (
                 whole and sentence.head[word] == predicate + 1 and scheme.function(sentence.deprel[word]) == function
             )

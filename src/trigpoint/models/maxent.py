@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array, sparray
+from scipy.sparse import csr_array
 
 from trigpoint.corpus.arrays import Bools, Floats, Ints
 from trigpoint.text.spelling import checksum
@@ -22,7 +22,7 @@ def hashed(columns: Ints, size: int) -> Ints:
     mixed = (columns * columns.shape[-1] + np.arange(columns.shape[-1])).astype(np.uint64) * np.uint64(
         0x9E3779B97F4A7C15
     )
-    return ((mixed >> np.uint64(32)) % np.uint64(size)).astype(np.int64)
+    return np.asarray((mixed >> np.uint64(32)) % np.uint64(size), np.int64)
 
 
 def indicators(features: Ints, size: int) -> csr_array:
@@ -30,13 +30,13 @@ def indicators(features: Ints, size: int) -> csr_array:
     return csr_array((np.ones(features.size), features.ravel().astype(np.int32), starts), (len(features), size))
 
 
-def fit_maxent(examples: sparray | Floats, labels: Bools, variance: float = 1.0) -> Floats:
+def fit_maxent(examples: csr_array | Floats, labels: Bools, variance: float = 1.0) -> Floats:
     """A weight for each column, then the bias, under a Gaussian prior. A variance of 1 is MegaM's default."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
     if labels.all() or not labels.any():
-        return np.append(np.zeros(examples.shape[1]), 5.0 if labels.any() else -5.0)  # type: ignore[attr-defined]
+        return np.append(np.zeros(examples.shape[1]), 5.0 if labels.any() else -5.0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model = LogisticRegression(C=variance, max_iter=200).fit(examples, labels)
     return np.append(model.coef_[0], model.intercept_)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Protocol, Self
 
 import numpy as np
 import torch
@@ -80,8 +80,9 @@ class Parser:
     @classmethod
     def load(cls, folder: Path) -> Self:
         with open_model(folder, _KIND) as (saved, arrays):
-            parts: dict[str, Any] = {"inventory": Inventory(**saved["inventory"]), "lexicon": Lexicon(saved["lexicon"])}
-            parser = cls(**saved | parts | {"calibration": Calibration(*saved["calibration"])})
+            saved["inventory"], saved["lexicon"] = Inventory(**saved["inventory"]), Lexicon(saved["lexicon"])
+            saved["calibration"] = Calibration(*saved["calibration"])
+            parser = cls(**saved)
             parser.ensemble.load(arrays)
             return parser
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trigpoint.corpus.arrays import Floats
+from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.corpus.schemes import UPOS
 from trigpoint.models.beliefs import Beliefs
 from trigpoint.models.biaffine import Lesson
@@ -50,8 +50,8 @@ class Tally(NamedTuple):
         np.fill_diagonal(votes[:, 1:], 0)
         return votes
 
-    def relations_under(self, heads: np.ndarray) -> Floats:
-        return (self.on_dependent * self.on_head[heads]) @ self.relations
+    def relations_under(self, heads: Ints) -> Floats:
+        return np.asarray((self.on_dependent * self.on_head[heads]) @ self.relations)
 
 
 @dataclass
@@ -143,7 +143,7 @@ def lesson_from(words: Words, beliefs: Beliefs) -> Lesson:
     )
 
 
-def _two_best(arcs: Floats) -> np.ndarray:
+def _two_best(arcs: Floats) -> Ints:
     return np.argsort(-arcs, axis=1, kind="stable")[:, :2]
 
 

@@ -1,5 +1,6 @@
 """Everything that projection works from: the target, the sources, and the links between them."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,8 @@ from trigpoint.projection.sources import Source
 if TYPE_CHECKING:
     from trigpoint.models.encoder import Encoder
 
+log = logging.getLogger(__name__)
+
 LEARNING_ROWS = 12_000
 
 
@@ -36,6 +39,7 @@ class Evidence:
     states: list[States]  # none where there is no encoder, or it does not know the target language
     learning_rows: Ints
     slipped_rows: int
+    supplied: frozenset[int] = frozenset()  # the sources whose links are the user's own
 
     @classmethod
     def gather(
@@ -60,6 +64,9 @@ class Evidence:
         learning_rows = order[tokens[0].lengths[order] > 0][:LEARNING_ROWS]
         kept = set(learning_rows.tolist() if learns else ())
         states = [States(encoder, text, kept) for text in tokens] if encoder else []
+        if states and not any(probe(states, [(0, n) for n in range(1, len(states))], order)[1].values()):
+            log.info("The encoder cannot match %s with any source, so it is not used", target.text.language)
+            states = []
         aligned = [0, *(n + 1 for n in range(len(sources)) if n not in links)]
         slipped = np.zeros(len(order), bool)
         if len(aligned) > 1:
@@ -72,17 +79,15 @@ class Evidence:
                 links[n - 1] = found[0, place]
                 report_slips(alignment.slips[0, place], target.text.path, sides[n].text.path)
                 slipped |= alignment.slipped[0, place]
-            is_known = any(trust for pair, trust in aligner.trust.items() if pair[0] == 0)
-        else:
-            is_known = bool(states) and any(probe(states, [(0, n) for n in range(1, len(states))], order)[1].values())
         return cls(
             target,
             sources,
             tokens,
             [links[n] for n in range(len(sources))],
-            states if is_known else [],
+            states,
             learning_rows,
             int(slipped.sum()),
+            frozenset(link_files),
         )
 
     def matrix(self, source: int, row: int) -> Floats:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from trigpoint.corpus.arguments import marked_arguments, with_arguments
+from trigpoint.corpus.arguments import with_arguments
 from trigpoint.corpus.parallel import Row
 from trigpoint.corpus.provenance import is_corrected
 from trigpoint.corpus.rows import merged, stretches
+from trigpoint.corpus.schemes import UD
 from trigpoint.corpus.sentence import words_of
 from trigpoint.corpus.spans import Span, has_spans, spans_of, tags_of, with_spans
 from trigpoint.projection.evidence import Evidence
@@ -18,13 +19,16 @@ from trigpoint.text.spelling import is_punctuation
 def with_raw_arguments(
     sentences: Row, evidence: Evidence, row: int, method: Callable[[Sequence[Ballot]], RowArguments]
 ) -> Row:
-    """A pair whose words are in different sentences is no argument."""
+    """A pair whose words are in different sentences is no argument. The user's own annotation overrides."""
     found, written = method(list(evidence.argument_ballots(row).values())), []
     for sentence, start, end in stretches(sentences):
         arguments = [a.shifted(-start) for a in found.arguments if start <= a.predicate < end and start <= a.word < end]
         unsure = [(p - start, w - start) for p, w in found.unsure if start <= p < end and start <= w < end]
-        is_users = is_corrected(sentence) or marked_arguments(sentence)
-        written.append(sentence if is_users else with_arguments(sentence, arguments, unsure))
+        if sentence.has_tree and not sentence.has_marks:
+            written.append(with_arguments(sentence, UD.arguments(sentence)))
+        else:
+            is_users = sentence.has_marks or is_corrected(sentence)
+            written.append(sentence if is_users else with_arguments(sentence, arguments, unsure))
     return tuple(written)
 
 

@@ -5,14 +5,15 @@ are then its next lessons, round after round. Between rounds, each source is wei
 with it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from trigpoint.corpus.arrays import Ints
-from trigpoint.corpus.parallel import Row, Text
-from trigpoint.corpus.provenance import users_part
+from trigpoint.corpus.parallel import Row
 from trigpoint.corpus.rows import merged, stretches
 from trigpoint.corpus.sentence import Sentence, words_of
 from trigpoint.execution.progress import track
@@ -57,20 +58,15 @@ class Piece:
 
 
 class Learner:
-    def __init__(self, evidence: Evidence, corrections: Text | None, workers: int, seed: int) -> None:
+    def __init__(self, evidence: Evidence, corrections: Sequence[Sentence], workers: int, seed: int) -> None:
         self.evidence, self.workers = evidence, workers
         self.weights = [1.0] * len(evidence.sources)
         self._teachers = [number for number, source in enumerate(evidence.sources) if source.teaches]
         self._encoder = evidence.states[0].encoder if evidence.states else None
         self._schedule = WITH_ENCODER if self._encoder else WITHOUT_ENCODER
         self._scheme = replace(evidence.sources[self._teachers[0]].scheme, reads_marks=True)
-        given = [
-            *(s for row in evidence.target.rows for s in row),
-            *(map(users_part, corrections.sentences) if corrections else ()),
-        ]
-        self._gold = list({s.form: s for s in given if s.has_heads and len(s) <= LONGEST_LESSON}.values())[
-            :LEARNING_ROWS
-        ]
+        given = {s.form: s for s in chain(*evidence.target.rows, corrections) if s.has_heads or s.has_marks}
+        self._gold = [sentence for sentence in given.values() if len(sentence) <= LONGEST_LESSON][:LEARNING_ROWS]
         sides = {0: evidence.target} | {number + 1: evidence.sources[number].side for number in self._teachers}
         samples = {n: [s for row in evidence.learning_rows for s in side.rows[row]] for n, side in sides.items()}
         samples[0] += self._gold
@@ -103,20 +99,14 @@ class Learner:
                 [(lessons, own_passes * size), (gold, max(own_passes, 2) * gold_size), *mixture], self.workers, rate
             )
 
-        raw = (
-            [self._votes(piece, annotations).raw_lesson(piece.words, schedule.raw_arcs) for piece in pieces]
-            if schedule.first[0]
-            else []
-        )
+        unlearned = pieces if schedule.raw_arcs else []
+        raw = [self._votes(piece, annotations).raw_lesson(piece.words, schedule.raw_arcs) for piece in unlearned]
         fit(raw, *schedule.first, 1.0)
         for _ in range(_ROUNDS):
             self._weigh_sources(pieces[:_WEIGHED_ROWS], annotations)
             beliefs = self._parse(pieces, annotations)
-            fit(
-                [lesson_from(piece.words, own) for piece, own in zip(pieces, beliefs, strict=True)],
-                *schedule.later,
-                _LATER_RATE,
-            )
+            lessons = [lesson_from(piece.words, own) for piece, own in zip(pieces, beliefs, strict=True)]
+            fit(lessons, *schedule.later, _LATER_RATE)
 
     def annotate(self) -> list[Row]:
         count = len(self.evidence.target.rows)
@@ -176,10 +166,9 @@ class Learner:
             if len(own.heads) or (own.tags >= 0).any()
         ]
         inventory, sentence = self.parser.inventory, piece.sentence
+        scheme = replace(self._scheme, reads_marks=not sentence.has_heads)  # a person's heads never move
         given = (
-            inventory.annotation(sentence, self._scheme, whole=True, with_features=False)
-            if sentence.is_annotated
-            else None
+            inventory.annotation(sentence, scheme, whole=True, with_features=False) if sentence.is_annotated else None
         )
         return Votes(ballots, given, inventory, len(sentence))
 

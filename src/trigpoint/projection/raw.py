@@ -13,7 +13,8 @@ Ballot = tuple[RowArguments, Floats]  # a source's arguments, and its links [tar
 Tally = dict[tuple[int, int], Counter[str]]  # for each predicate and word, the weight behind each function
 
 LINKED = 0.5
-_ACCEPTED, _DOUBTFUL = 0.25, 0.08  # shares of the vote
+_ACCEPTED, _DOUBTFUL = 0.2, 0.08  # shares of the vote
+_UNRIVALLED = 0.4  # a pair with this share stands, whatever its rivals have
 
 
 def consensus(ballots: Sequence[Ballot], needed: int) -> RowArguments:
@@ -72,7 +73,7 @@ def vote(ballots: Sequence[Ballot]) -> RowArguments:
             best[rivalry] = max(best[rivalry], share)
     chosen = RowArguments([], [])
     for pair, share in shares.items():
-        is_ahead = all(share >= min(best[rivalry], LINKED + 0.1) for rivalry in _rivalries(pair, votes[pair]))
+        is_ahead = all(share >= min(best[rivalry], _UNRIVALLED) for rivalry in _rivalries(pair, votes[pair]))
         if share >= _ACCEPTED and is_ahead:
             chosen.arguments.append(Argument(*pair, _function(votes[pair]), share))
         elif share >= _DOUBTFUL:

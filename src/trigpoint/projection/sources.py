@@ -1,15 +1,19 @@
 """What a source says about each of its rows, in the form that is projected."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from trigpoint.corpus.arguments import Argument, marked_unsure
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Side
+from trigpoint.corpus.parallel import Row, Side
+from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import Scheme, scheme_of
-from trigpoint.corpus.sentence import BLANK
+from trigpoint.corpus.sentence import BLANK, Sentence, words_of
 from trigpoint.corpus.spans import has_spans
+from trigpoint.formats.files import report_losses
+from trigpoint.text.retokenise import retokenised
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +49,21 @@ class Source:
     def teaches(self) -> bool:
         """Whether a UD parser can learn from it."""
         return self.scheme.is_ud and any(sentence.has_heads for sentence in self.side.text.sentences)
+
+    def on_tokens_of(self, text: Side) -> Self:
+        """A row without a parse keeps its words, which still help the aligner; it only casts no vote."""
+        rows: list[Row] = []
+        losses = Counter[str]()
+        for analysed, row in zip(self.side.rows, text.rows, strict=True):
+            words = words_of(row)
+            moved = retokenised(merged(analysed), words) if analysed else None
+            losses["analyses of other words than the text has"] += bool(analysed) and moved is None
+            if moved is not None:
+                lost = len(self.scheme.arguments(merged(analysed))) - len(self.scheme.arguments(moved))
+                losses["arguments that fell into one token with their verb"] += max(lost, 0)
+            rows.append((moved or Sentence.of(words),) if words else ())
+        report_losses(self.side.text.path, losses)
+        return replace(self, side=replace(self.side, rows=rows))
 
     def arguments(self, row: int) -> RowArguments | None:
         """None where the source has no analysis, which is not the same as finding no arguments."""

@@ -10,9 +10,9 @@ from trigpoint.corpus.spans import Span
 
 Ballot = tuple[list[Span], Floats]  # a source's spans, and its links [target words, source words]
 
-_LEAST_LINK = 0.15
+_LEAST_LINK = 0.1
 _UNLINKED_COST = 0.15  # of a word inside the span that has no link at all
-_ACCEPTED = 0.3  # mean fit over the sources
+_ACCEPTED = 0.4  # mean fit over the sources
 _LONGEST_GROWTH = 3  # a span may be this many times as long as its source, plus as many words
 
 

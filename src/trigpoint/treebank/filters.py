@@ -11,7 +11,7 @@ from trigpoint.treebank.material import Material
 
 
 class Consensus(NamedTuple):
-    count: float  # of aligned phrases, on average over the pairs of languages
+    number: float  # of aligned phrases, on average over the pairs of languages
     share: float  # of all phrases
 
 

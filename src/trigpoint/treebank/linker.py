@@ -28,6 +28,8 @@ class Phrases(NamedTuple):
     symbols: Ints  # [5, phrases]: hashes of the category, the first and last word, and the first and last tag
     marks: Floats  # [2, phrases]: whether the very first and last word are punctuation
     is_word: Floats
+    parents: Ints  # the smallest phrase around each; one at the top is its own
+    place: Ints  # in a chain of phrases over the same words: 0 alone, 1 outermost, 2 innermost, 3 between
 
     @classmethod
     def of(cls, tree: Tree, phrases: Sequence[Phrase], labels: Sequence[str] = ()) -> Self:
@@ -44,7 +46,12 @@ class Phrases(NamedTuple):
         words, tags = codes(map(folded, tree.words)), codes(tree.tags or [""] * len(tree.words))
         symbols = np.stack([codes(labels or [""] * len(phrases)), *words[edges], *tags[edges]])
         outermost = np.array([(phrase[0][0], phrase[-1][1] - 1) for phrase in phrases], int).reshape(-1, 2).T
-        return cls(members, edges, symbols, (~is_word[outermost]).astype(np.float32), is_word.astype(np.float32))
+        words_in, order = members * is_word, np.arange(len(phrases))
+        is_inside = (words_in @ words_in.T == words_in.sum(1)[:, None]) & (order < order[:, None])
+        parents = np.where(is_inside.any(1), (is_inside * order).max(1, initial=0), order)
+        is_twin = is_inside & (words_in.sum(1) == words_in.sum(1)[:, None])
+        marks, place = (~is_word[outermost]).astype(np.float32), is_twin.any(0) + 2 * is_twin.any(1)
+        return cls(members, edges, symbols, marks, is_word.astype(np.float32), parents, place)
 
     @classmethod
     def in_tree(cls, tree: Tree) -> Self:
@@ -82,6 +89,7 @@ class Pairs(NamedTuple):
             (1.0 * (value >= overlap.max(1, initial=0)[i]), 1.0 * (value >= overlap.max(0, initial=0)[j])),
             (1 / sizes[0], 1 / sizes[1]),
             (sizes[0] / (one.is_word.sum() + 0.5), sizes[1] / (other.is_word.sum() + 0.5)),
+            (value - overlap[one.parents[i], j], value - overlap[i, other.parents[j]]),
         ]
         for edge in range(2):  # whether the words at the edges are linked into the other phrase, and out of it
             inward = other_reach[j, one.edges[edge, i]], reach[i, other.edges[edge, j]]
@@ -94,10 +102,19 @@ class Pairs(NamedTuple):
             *np.maximum(value - _KNOTS[:, None], 0),
         ]
         columns += [links[one.edges[edge, i], other.edges[edge, j]] for edge in range(2)]
+        columns.append(overlap[one.parents[i], other.parents[j]])
         ways = np.array(both_ways, np.float32)
         geometry = np.vstack([np.array(columns, np.float32), ways.min(1), ways.max(1)]).T
         a, b = one.symbols[:, i], other.symbols[:, j]
-        symbols = np.vstack([a * 31 + b, a[[0, 3]], b[[0, 3]], (a[0] * 31 + b[0]) * 31 + (a[3] * 31 + b[3])]).T
+        above = one.symbols[0, one.parents[i]], other.symbols[0, other.parents[j]]
+        labels, places = a[0] * 31 + b[0], one.place[i] * 4 + other.place[j]
+        conjunctions = [labels * 31 + own for own in (a[3] * 31 + b[3], places, above[0] * 31 + above[1], value > 0.7)]
+        own_kinds = [
+            side[0] * 31 + own
+            for side, kinds in ((a, (above[0], one.place[i])), (b, (above[1], other.place[j])))
+            for own in kinds
+        ]
+        symbols = np.vstack([a * 31 + b, a[[0, 3]], b[[0, 3]], places, *conjunctions, *own_kinds]).T
         return cls((len(own), len(others)), i, j, geometry, hashed(symbols, _HASHED))
 
 
@@ -129,7 +146,7 @@ class Linker:
 
 
 def gold_links(one: Tree, other: Tree) -> Bools:
-    return np.array(list(one.phrases), int)[:, None] == np.array(list(other.phrases), int)
+    return np.asarray(np.equal.outer(list(one.phrases), list(other.phrases)))
 
 
 def greedy_groups(links: Iterable[tuple[float, tuple[str, int], tuple[str, int]]]) -> list[dict[str, int]]:

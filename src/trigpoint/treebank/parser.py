@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.corpus.arrays import Bools, Floats, Ints
 from trigpoint.corpus.brackets import Tree
 from trigpoint.models.bracketings import best_bracketings, bracket_marginals
 from trigpoint.models.lexical import Lexicon
@@ -29,16 +29,19 @@ class Chart(NamedTuple):
     probabilities: Floats
     labels: Ints
 
-    def k_best(self, count: int) -> tuple[Floats, np.ndarray]:
+    def k_best(self, count: int) -> tuple[Floats, Bools]:
         """The likeliest trees: their scores, and [trees, candidates] of which brackets each has."""
+        if self.length > LONGEST:
+            return np.zeros(1), np.isin(np.arange(len(self.spans)), self.chosen())[None]
         return best_bracketings(self.spans, self.scores, count)
 
     def chosen(self) -> Ints:
         """The candidates that are expected to give the best F."""
         likely = np.flatnonzero(self.probabilities > _LEAST_CHOSEN)
-        return likely[best_bracketings(self.spans[likely], self.probabilities[likely] - _LEAST_CHOSEN, 1)[1][0]]
+        _, members = best_bracketings(self.spans[likely], self.probabilities[likely] - _LEAST_CHOSEN, 1)
+        return np.compress(members[0], likely)
 
-    def holds(self, tree: Tree) -> np.ndarray:
+    def holds(self, tree: Tree) -> Bools:
         """Which candidates the tree has."""
         own = {bracket[:2] for bracket in tree.brackets}
         return np.array([tuple(span) in own for span in self.spans.tolist()], bool)
@@ -118,5 +121,5 @@ def _joined(charts: list[Chart]) -> Chart:
         Chart(0, np.zeros((0, 2), np.int64), np.zeros(0, np.float32), np.zeros(0), np.zeros(0, np.int64))
     ]
     spans = np.concatenate([chart.spans + LONGEST * place for place, chart in enumerate(charts)])
-    scores, probabilities, labels = (np.concatenate([chart[part] for chart in charts]) for part in (2, 3, 4))  # type: ignore[misc]
+    scores, probabilities, labels = (np.concatenate([chart[part] for chart in charts]) for part in (2, 3, 4))
     return Chart(sum(chart.length for chart in charts), spans, scores, probabilities, labels)

@@ -1,0 +1,61 @@
+"""Getting the target ready: what is the user's in it stays, and what an earlier run wrote goes."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from trigpoint.corpus.arguments import marked_arguments, marked_unsure
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.parallel import Row, Side, Text
+from trigpoint.corpus.provenance import checked, is_corrected, stamped, users_part
+from trigpoint.corpus.sentence import Sentence
+from trigpoint.text.rows import prepared
+
+log = logging.getLogger(__name__)
+
+
+def users_sentences(text: Text) -> list[Sentence]:
+    """The sentences that a person has annotated. Their heads will be kept, so they must fit one tree."""
+    sentences = [sentence for sentence in map(users_part, text.sentences) if sentence.is_annotated]
+    for sentence in sentences:
+        if sentence.head.count(0) > 1:
+            raise TrigpointError(
+                "the sentence has several roots, so it cannot be kept as it is", text.path, sentence.line
+            )
+    return sentences
+
+
+def prepared_target(target: Side, corrections: Sequence[Sentence], *, split: bool) -> Side:
+    """`corrections` replace the sentences with the same words. `split` applies to plain text only."""
+    known = {sentence.form: sentence for sentence in corrections}
+    if (own := users_sentences(target.text)) and sum(s.has_tree for s in own) == len(target.text.sentences):
+        log.warning(
+            "%s has a tree for every sentence, and they are all kept; give its bare words to project", target.text.path
+        )
+
+    def corrected(sentence: Sentence) -> Sentence:
+        if (better := known.get(sentence.form)) is None or is_corrected(sentence):
+            return users_part(sentence)
+        comments = (
+            sentence.comments if better.surface() == sentence.surface() else sentence.without_comment("text").comments
+        )
+        return checked(replace(better, comments=comments).with_comment("text", better.surface()))
+
+    rows = (
+        prepared(row, row_id, split=split and target.text.plain)
+        for row, row_id in zip(target.rows, target.ids, strict=True)
+    )
+    return replace(target, rows=[tuple(map(corrected, row)) for row in rows])
+
+
+def finished(before: Sequence[Row], after: Sequence[Row], counts: Counter[str]) -> Iterator[Sentence]:
+    """The annotated sentences, each with its record of what was added. `counts` adds that up."""
+    for old_row, row in zip(before, after, strict=True):
+        for old, sentence in zip(old_row, row, strict=True):
+            counts["sentences"] += 1
+            counts["arguments"] += len(marked_arguments(sentence))
+            counts["unsure pairs"] += len(marked_unsure(sentence))
+            counts["spans"] += sum("Span=B" in items for items in sentence.misc)
+            counts["sentences whose own annotation was kept"] += old.is_annotated
+            yield stamped(old, sentence)
