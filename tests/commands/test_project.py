@@ -1,3 +1,4 @@
+import codecs
 from dataclasses import replace
 
 import pytest
@@ -29,6 +30,7 @@ def test_raw_projection(run, tmp_path, method, precision, f):
     assert_valid(out, 1)
     figures = trigpoint.evaluate(GOLD, out)
     assert figures["P"] > precision and figures["F"] > f
+    assert trigpoint.evaluate(GOLD, out, against=GOLD)["p"] < 0.01
 
 
 def test_learning_gives_valid_trees(learned):
@@ -96,6 +98,12 @@ def test_learning_with_an_encoder(encoder, tmp_path):
     found = trigpoint.project(SOURCES[1:], f"xx={near_copy}", **options).sentences
     assert encoder in (tmp_path / "model/model.json").read_text()
     assert sum(own.head == gold.head for own, gold in zip(found, sample("en"), strict=True)) > 80
+
+
+def test_an_encoder_that_does_not_know_the_target_changes_nothing(encoder, tmp_path):
+    target = f"qaa={write_lines(tmp_path / 't', [codecs.encode(line, 'rot13') for line in LINES])}"
+    found = [trigpoint.project(SOURCES, target, method="vote", encoder=name).sentences for name in (encoder, None)]
+    assert found[0] == found[1]
 
 
 def test_the_users_own_links(tmp_path):

@@ -4,7 +4,9 @@ from support import tree
 from trigpoint import Links
 from trigpoint.corpus.schemes import UD
 from trigpoint.scores.confidence import calibration_error, recall_at_precision
+from trigpoint.scores.counts import Matches
 from trigpoint.scores.links import score_links
+from trigpoint.scores.significance import paired_p_value
 from trigpoint.scores.syntax import SyntaxCounts
 
 
@@ -26,3 +28,9 @@ def test_confidence():
     judged = [(0.95, True), (0.95, True), (0.55, True), (0.55, False)]
     assert calibration_error(judged) == pytest.approx(5)
     assert recall_at_precision(judged, 8, 0.9) == 25  # a threshold cannot split a tie
+
+
+def test_randomisation_finds_the_exact_p_value():
+    better, worse, same = [Matches(1, 1, 1)] * 4, [Matches(0, 1, 1)] * 4, [Matches(1, 2, 1)] * 9
+    assert paired_p_value(better + same, worse + same) == pytest.approx(2 / 2**4, abs=0.005)
+    assert paired_p_value(same, same) == 1

@@ -11,12 +11,14 @@ from trigpoint.corpus.parallel import Side, join, require_equal_lengths
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import Sentence
+from trigpoint.formats.files import require_writable
 from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of
 from trigpoint.formats.link_files import MANY_LINKS, looks_one_based, read_links
 from trigpoint.formats.tree_files import names_languages, read_tuples
 from trigpoint.scores.brackets import link_matches, score_brackets
 from trigpoint.scores.counts import Figures
 from trigpoint.scores.links import score_links
+from trigpoint.scores.significance import paired_p_value
 from trigpoint.scores.syntax import SyntaxCounts
 
 
@@ -24,6 +26,7 @@ def evaluate(
     gold: File,
     output: File,
     *,
+    against: File | None = None,
     format: Format | None = None,
     gold_base: int | None = None,
     obliques: bool = False,
@@ -35,6 +38,7 @@ def evaluate(
     Args:
         gold: The reference.
         output: What is scored.
+        against: A second output. Adds its F for arguments, and the p-value of the difference.
         format: The format of both, if their names do not tell. Unknown names are read as Pharaoh links.
         gold_base: Whether a Pharaoh reference counts from 0 or 1. Needed only if it has no index 0.
         obliques: Count oblique arguments too. Treebanks disagree about them.
@@ -43,14 +47,21 @@ def evaluate(
     """
     paths = Path(gold), Path(output)
     kinds = [format or format_of(path, format_of(other, "pharaoh")) for path, other in (paths, paths[::-1])]
+    if (against or plot) and kinds[0] in (*LINK_FORMATS, *TREE_FORMATS):
+        raise TrigpointError("--against and --plot are about arguments, which this format does not hold", paths[0])
+    if plot:
+        require_writable(Path(plot), paths)
     if all(kind in LINK_FORMATS for kind in kinds):
         return _evaluate_links(*paths, format, gold_base)
     if all(kind in TREE_FORMATS for kind in kinds):
         return _evaluate_brackets(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1]))
     tables = argument_tables(argument_table, ["gold", "output"])
-    counts = syntax_counts(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1]), obliques, tables)
+    counts = _syntax_counts(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1]), obliques, tables)
     if not (figures := counts.figures()):
         raise TrigpointError(f"has no annotation to compare with that of {paths[1]}", paths[0])
+    if against:
+        other = _syntax_counts(Input("", paths[0], kinds[0]), Input("", Path(against), kinds[1]), obliques, tables)
+        figures |= {"F of the other": other.arguments.f, "p": paired_p_value(counts.by_row, other.by_row)}
     if plot:
         from trigpoint.experiments.plots import plot_reliability, save_plot
 
@@ -58,7 +69,7 @@ def evaluate(
     return figures
 
 
-def syntax_counts(gold: Input, output: Input, obliques: bool, tables: ArgumentTables) -> SyntaxCounts:
+def _syntax_counts(gold: Input, output: Input, obliques: bool, tables: ArgumentTables) -> SyntaxCounts:
     expected, found = join([gold.read(), output.read()])
     schemes = scheme_of(expected.text, tables.get("gold")), scheme_of(found.text, tables.get("output"))
     return SyntaxCounts(*schemes, obliques).add_all(_pairs(expected, found))

@@ -181,6 +181,7 @@ def evaluate(
     /,
     *,
     as_json: Annotated[bool, Parameter(name="--json")] = False,
+    against: Path | None = None,
     obliques: bool = False,
     plot: Path | None = None,
     gold_base: Literal[0, 1] | None = None,
@@ -193,14 +194,16 @@ def evaluate(
         gold: The reference.
         output: What is scored.
         as_json: Print JSON instead of a table.
+        against: A second output; tests whether the two differ in F for arguments.
         obliques: Count oblique arguments too.
         plot: Draw the calibration of the arguments' confidences into this PNG, SVG or PDF file.
         gold_base: Whether a Pharaoh reference counts from 0 or 1.
         format: The format of both files, if their names do not tell.
     """
     figures = trigpoint.evaluate(
-        gold, output, obliques=obliques, plot=plot, gold_base=gold_base, argument_table=argument_table, format=format
-    )
+        gold, output, against=against, obliques=obliques, plot=plot, gold_base=gold_base,
+        argument_table=argument_table, format=format,
+    )  # fmt: skip
     if as_json:
         print(json.dumps(figures))
     else:

@@ -22,5 +22,5 @@ class Table:
 
 def shown(cell: Cell) -> str:
     if isinstance(cell, float):
-        return f"{cell:.1f}" if abs(cell) >= 3 else f"{cell:.3f}" if 0 < abs(cell) < 0.1 else f"{cell:.2f}"
+        return f"{cell:.1f}" if abs(cell) >= 3 else f"{cell:.2g}" if 0 < abs(cell) < 0.1 else f"{cell:.2f}"
     return "-" if cell is None else str(cell)

@@ -11,7 +11,7 @@ from trigpoint.formats.files import read_blocks, write_chunks
 from trigpoint.formats.plain import require_within_limit
 
 _LINE = re.compile(r" *([\w-]+)(?: *\t|:\s| {2,}| (?=\[)| *$)")
-_ITEM = re.compile(r"\[([^\s\[\]]*)|\]|((?:\\.|[^ \t\[\]\\])+)|\\")
+_ITEM = re.compile(r"\[([^ \t\[\]]*)|\]|((?:\\.|[^ \t\[\]\\])+)|\\")
 _EXTRA = re.compile(r"# (labels|tags) ([\w-]+) =(.*)")
 _SPECIAL = re.compile(r"[\\\[\] \t]")
 
@@ -89,7 +89,7 @@ def _tree(line: str, start: int, path: Path, number: int) -> Tree:
             words.append(_unescaped(item[2]))
         elif item[1] is not None:
             if not re.fullmatch(r"[0-9]{1,9}", item[1]):
-                cause = f"'{item[0][:20]}' is no index: write [ with a number and a space, or \\[ for the character"
+                cause = f"{item[0][:20]!r} is no index: write [, a number and a plain space, or \\[ for the character"
             elif any(brackets[place].number == int(item[1]) for place, _ in unclosed):
                 cause = f"bracket {item[1]} is inside another with the same index"
             elif len(unclosed) == MAX_DEPTH:
