@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from trigpoint.api.align import align as align
+    from trigpoint.api.classify import classify as classify
+    from trigpoint.api.classify import train_classifier as train_classifier
     from trigpoint.api.convert import convert as convert
     from trigpoint.api.demo import demo as demo
     from trigpoint.api.evaluate import evaluate as evaluate
+    from trigpoint.api.experiment import experiment as experiment
     from trigpoint.api.parse import annotate as annotate
     from trigpoint.api.parse import train as train
     from trigpoint.api.project import Projection as Projection
@@ -32,29 +35,32 @@ if TYPE_CHECKING:
     from trigpoint.formats.inputs import Input as Input
 
 _HOMES = {
-    "bootstrap_treebank": "api.treebank",
-    "annotate_treebank": "api.treebank",
-    "link_phrases": "api.treebank",
-    "extend_treebank": "api.treebank",
-    "label_treebank": "api.treebank",
-    "phrase_table": "api.treebank",
-    "treebank_experiment": "api.treebank_studies",
-    "Tree": "corpus.brackets",
-    "TreeTuple": "corpus.brackets",
-    "align": "api.align",
-    "annotate": "api.parse",
-    "convert": "api.convert",
-    "demo": "api.demo",
-    "evaluate": "api.evaluate",
-    "project": "api.project",
-    "train": "api.parse",
-    "marked_arguments": "corpus.arguments",
     "Argument": "corpus.arguments",
     "Input": "formats.inputs",
     "Links": "corpus.links",
     "Projection": "api.project",
     "Sentence": "corpus.sentence",
+    "Tree": "corpus.brackets",
+    "TreeTuple": "corpus.brackets",
     "TrigpointError": "corpus.errors",
+    "align": "api.align",
+    "annotate": "api.parse",
+    "annotate_treebank": "api.treebank",
+    "bootstrap_treebank": "api.treebank",
+    "classify": "api.classify",
+    "convert": "api.convert",
+    "demo": "api.demo",
+    "evaluate": "api.evaluate",
+    "experiment": "api.experiment",
+    "extend_treebank": "api.treebank",
+    "label_treebank": "api.treebank",
+    "link_phrases": "api.treebank",
+    "marked_arguments": "corpus.arguments",
+    "phrase_table": "api.treebank",
+    "project": "api.project",
+    "train": "api.parse",
+    "train_classifier": "api.classify",
+    "treebank_experiment": "api.treebank_studies",
 }
 __all__ = list(_HOMES)
 

@@ -22,6 +22,7 @@ from trigpoint.projection import raw
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.layers import with_projected_spans, with_raw_arguments
 from trigpoint.projection.plausibility import head_links
+from trigpoint.projection.source_features import with_source_features
 from trigpoint.projection.sources import Source
 from trigpoint.projection.summary import Summary
 from trigpoint.projection.target import finished, prepared_target, users_sentences
@@ -45,6 +46,7 @@ def project(
     links: Sequence[str | Input] = (),
     links_base: int = 0,
     source_texts: Sequence[str | Input] = (),
+    source_features: bool = False,
     corrected: File | None = None,
     argument_table: File | ArgumentTables | None = None,
     pretokenized: bool = False,
@@ -66,6 +68,7 @@ def project(
         links: Your own links from a source to the target, each as the source's `LANG=FILE`.
         links_base: 1 if those are Pharaoh files that count from 1.
         source_texts: Tokenised text, as a source's `LANG=FILE`, to move that source's analyses onto.
+        source_features: Note in MISC what the sources say about each word, for the classifier's `sources` features.
         corrected: CoNLL-U with corrected target sentences. They are learned from, and replace equal target sentences.
         argument_table: A TOML file that says, for some sources, which relations are arguments.
         pretokenized: Split plain text at ASCII spaces only.
@@ -114,6 +117,8 @@ def project(
         ]
     if any(source.has_spans for source in analysed):
         rows = [with_projected_spans(own, evidence, row) for row, own in enumerate(rows)]
+    if source_features:
+        rows = [with_source_features(own, evidence, row) for row, own in enumerate(rows)]
     summary = Summary.of(evidence, weights)
     sentences = list(finished(target_side.rows, rows, summary.counts))
     if output:

@@ -1,14 +1,13 @@
 """Options that several jobs share."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.formats.files import read_lines
 from trigpoint.formats.inputs import TREE_FORMATS, format_of
+from trigpoint.formats.toml import read_toml
 
 File = str | PathLike[str]
 ArgumentTables = Mapping[str, Mapping[str, str]]  # for each language, the function of each argument relation
@@ -18,10 +17,7 @@ def argument_tables(source: File | ArgumentTables | None, languages: Sequence[st
     """A TOML file has a `[language]` table of `relation = "function"` for each language whose table it replaces."""
     if source is None or isinstance(source, Mapping):
         return source or {}
-    try:
-        tables = tomllib.loads("\n".join(read_lines(Path(source))))
-    except tomllib.TOMLDecodeError as error:
-        raise TrigpointError(f"is not valid TOML: {error}", Path(source)) from error
+    tables = read_toml(Path(source))
     for language, table in tables.items():
         if language not in languages:
             raise TrigpointError(

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 import trigpoint
+from trigpoint.cli import classifier, treebank
 from trigpoint.cli import options as o
-from trigpoint.cli import treebank
 from trigpoint.cli.display import print_figures
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Method, Symmetrisation
 
@@ -19,6 +19,7 @@ app = App(
     help="Syntax for a language that has no tools, but has translations. Inputs are given as LANG=FILE.",
     default_parameter=Parameter(negative=()),
 )
+app.command(classifier.app)
 app.command(treebank.app)
 
 
@@ -72,6 +73,7 @@ def project(
     links: Sequence[str] = (),
     links_base: o.LinksBase = 0,
     source_text: Sequence[str] = (),
+    source_features: bool = False,
     corrected: Path | None = None,
     argument_table: o.ArgumentTable = None,
     save_model: o.SaveModel = None,
@@ -92,13 +94,14 @@ def project(
         agree: For `consensus`, how many sources must agree; by default, all.
         links: Your own links from a source to the target, as the source's LANG=FILE.
         source_text: Tokenised text, as a source's LANG=FILE, to move that source's analyses onto.
+        source_features: Note in MISC what the sources say about each word, for the classifier.
         corrected: CoNLL-U with corrected target sentences.
     """
     result = trigpoint.project(
         o.inputs(source, formats), o.inputs([target], formats)[0], output, method=method, agree=agree, links=links,
         links_base=links_base, corrected=corrected, argument_table=argument_table, save_model=save_model,
-        source_texts=source_text, pretokenized=pretokenized, presplit=presplit, output_format=output_format,
-        encoder=encoder, workers=workers, seed=seed,
+        source_texts=source_text, source_features=source_features, pretokenized=pretokenized, presplit=presplit,
+        output_format=output_format, encoder=encoder, workers=workers, seed=seed,
     )  # fmt: skip
     print(result.summary, file=sys.stderr)
 
@@ -208,3 +211,13 @@ def evaluate(
         print(json.dumps(figures))
     else:
         print_figures(figures)
+
+
+@app.command
+def experiment(settings: Path, /, *, output: o.Output, workers: o.Workers = None) -> None:
+    """Rerun the 2008 paper's Tables 1 to 5. Writes an HTML report, and JSON beside it.
+
+    Args:
+        settings: A TOML file that names the data.
+    """
+    print(*trigpoint.experiment(settings, output, workers=workers), sep="\n\n")

@@ -12,6 +12,7 @@ Method = Literal["learn", "vote", "consensus"]
 Symmetrisation = Literal[
     "auto", "mean", "forward", "reverse", "intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"
 ]
+FeatureSet = Literal["target", "surface", "sources"]
 Bootstrapping = Literal["agreement", "paper"]
 Format = Literal["text", "conllu", "conll", "xle", "alpino", "bio", "lean", "penn", "tiger", "pharaoh", "giza", "naacl"]
 

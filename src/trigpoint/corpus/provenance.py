@@ -26,6 +26,14 @@ def stamped(before: Sentence, after: Sentence) -> Sentence:
     return after.with_comment(STAMP, " ".join(layers)) if layers else after
 
 
+def restamped(sentence: Sentence, layer: str) -> Sentence:
+    """Add one layer that Trigpoint has just written to the record, or renew it."""
+    items = [item for item in (sentence.comment(STAMP) or "").split() if not item.startswith(f"{layer}:")]
+    return sentence.without_comment(STAMP).with_comment(
+        STAMP, " ".join([*items, f"{layer}:{_checksum(_contents(sentence)[layer])}"])
+    )
+
+
 def checked(sentence: Sentence) -> Sentence:
     return sentence.without_comment(STAMP).without_comment(CHECKED).with_comment(CHECKED, "yes")
 

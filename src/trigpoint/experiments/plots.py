@@ -1,9 +1,13 @@
 """Plots. They use no window and none of matplotlib's global state."""
 
+from collections.abc import Mapping
+from io import StringIO
 from pathlib import Path
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from trigpoint.corpus.arrays import Floats
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.experiments.tables import Table
 from trigpoint.formats.files import staged
@@ -46,3 +50,22 @@ def plot_cycles(table: Table) -> Figure:
     axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     axes.legend()
     return figure
+
+
+def plot_boxes(runs: Mapping[str, Floats]) -> Figure:
+    """For each system, [runs, P R F]. As in the paper, every scale is from 0 to 100."""
+    figure = Figure(figsize=(10, 0.7 + 0.4 * len(runs)), layout="constrained")
+    for column, axes in enumerate(figure.subplots(1, 3, sharey=True)):
+        axes.boxplot(
+            [own[:, column] for own in runs.values()], orientation="horizontal", widths=0.6, medianprops={"color": BLUE}
+        )
+        axes.set(xlim=(0, 100), ylim=(len(runs) + 0.5, 0.5), title="PRF"[column])
+        axes.set_yticks(range(1, len(runs) + 1), list(runs), parse_math=False)
+    return figure
+
+
+def as_svg(figure: Figure) -> str:
+    """To stand inside HTML. The same figure always gives the same text."""
+    with rc_context({"svg.hashsalt": "", "svg.fonttype": "none"}):
+        figure.savefig(text := StringIO(), format="svg", metadata=dict.fromkeys(("Date", "Creator", "Type", "Format")))
+    return text.getvalue()[text.getvalue().index("<svg") :]

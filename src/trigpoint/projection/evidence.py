@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 LEARNING_ROWS = 12_000
+_LEAST_TRUST = 0.5  # below it, source trees teach a parser too little about the target through the encoder
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class Evidence:
         learning_rows = order[tokens[0].lengths[order] > 0][:LEARNING_ROWS]
         kept = set(learning_rows.tolist() if learns else ())
         states = [States(encoder, text, kept) for text in tokens] if encoder else []
-        if states and not any(probe(states, [(0, n) for n in range(1, len(states))], order)[1].values()):
+        trust = probe(states, [(0, n) for n in range(1, len(states))], order)[1] if states else {}
+        if states and max(trust.values(), default=0) < _LEAST_TRUST:
             log.info("The encoder cannot match %s with any source, so it is not used", target.text.language)
             states = []
         aligned = [0, *(n + 1 for n in range(len(sources)) if n not in links)]
@@ -88,6 +90,13 @@ class Evidence:
             learning_rows,
             int(slipped.sum()),
             frozenset(link_files),
+        )
+
+    def of_sources(self, chosen: Sequence[int]) -> Self:
+        """For raw projection from only some of the sources."""
+        sources, links = [self.sources[n] for n in chosen], [self.links[n] for n in chosen]
+        return replace(
+            self, sources=sources, links=links, tokens=[self.tokens[0], *(self.tokens[n + 1] for n in chosen)]
         )
 
     def matrix(self, source: int, row: int) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from trigpoint.corpus.arrays import Floats
 from trigpoint.scores.counts import Matches
 
 RESAMPLINGS = 50_000
@@ -25,3 +26,10 @@ def paired_p_value(one: Sequence[Matches], other: Sequence[Matches], seed: int =
         swaps = random.integers(2, size=(len(batch), len(differences)), dtype=np.uint8)
         as_large += int((gap(swaps @ differences) >= observed - 1e-12).sum())
     return (as_large + 1) / (RESAMPLINGS + 1)
+
+
+def median_p_value(one: Floats, other: Floats, seed: int = 0) -> float:
+    """How often two medians differ at least as much, either way, when the pooled runs are dealt out at random."""
+    pooled = np.random.default_rng(seed).permuted(np.tile(np.concatenate([one, other]), (RESAMPLINGS, 1)), axis=1)
+    gaps = np.abs(np.median(pooled[:, : len(one)], axis=1) - np.median(pooled[:, len(one) :], axis=1))
+    return (int((gaps >= abs(np.median(one) - np.median(other)) - 1e-12).sum()) + 1) / (RESAMPLINGS + 1)
