@@ -14,7 +14,9 @@ Symmetrisation = Literal[
 ]
 FeatureSet = Literal["target", "surface", "sources"]
 Bootstrapping = Literal["agreement", "paper"]
-Format = Literal["text", "conllu", "conll", "xle", "alpino", "bio", "lean", "penn", "tiger", "pharaoh", "giza", "naacl"]
+Format = Literal[
+    "text", "conllu", "conll", "xle", "alpino", "bio", "lean", "penn", "tiger", "mmax2", "pharaoh", "giza", "naacl"
+]
 
 
 def require_choice(value: str, choices: Any) -> None:

@@ -44,11 +44,11 @@ class Settings:
             is_table = kind is not dict or (
                 isinstance(value, dict) and value and all(isinstance(v, str) for v in value.values())
             )
-            if type(value) is not kind or not is_table or (kind is int and value < (key != "seed")):
+            if type(value) is not kind or not is_table or (isinstance(value, int) and value < (key != "seed")):
                 raise TrigpointError(f"'{key}' must be {described}", path)
         if missing := [name for name, own in known.items() if own.default is MISSING and name not in given]:
             raise TrigpointError(f"lacks the key '{missing[0]}'", path)
-        files = {key: path.parent / given[key] for key in ("target", "expert", "gold") if key in given}
+        files: dict[str, Path] = {key: path.parent / given[key] for key in ("target", "expert", "gold") if key in given}
         given.update(files, sources={language: path.parent / name for language, name in given["sources"].items()})
         return cls(**given)
 

@@ -33,6 +33,7 @@ _ENDINGS: dict[Format, tuple[str, ...]] = {
     "lean": (".lean",),
     "penn": (".penn", ".mrg", ".ptb"),
     "tiger": (".tiger", ".xml"),
+    "mmax2": (".mmax",),
     "pharaoh": (".links", ".pharaoh", ".align", ".talp"),
     "giza": (".a3.final", ".a3"),
     "naacl": (".wa", ".wa.nullalign", ".wa.nonullalign"),
@@ -63,7 +64,7 @@ class Input:
         if isinstance(spec, Input):
             return replace(spec, path=Path(spec.path))
         match = re.fullmatch(r"([\w-]+)=(.+)", str(spec), re.DOTALL)
-        if not match and format_of(Path(spec)) in (*TREE_FORMATS, *LINK_FORMATS):  # these may hold several languages
+        if not match and format_of(Path(spec)) in (*TREE_FORMATS, *LINK_FORMATS, "mmax2"):  # several languages
             return cls("", Path(spec))
         if not match:
             raise TrigpointError(f"expected LANG=FILE, such as nl=text.txt, but got '{spec}'")
@@ -83,7 +84,7 @@ class Input:
 
     def read(self, *, pretokenized: bool = False, functions: Mapping[str, str] | None = None) -> Text:
         """`functions` replaces the table of arguments of the formats that are read as `Arg` marks."""
-        if self.kind in (*LINK_FORMATS, *TREE_FORMATS):
+        if self.kind in (*LINK_FORMATS, *TREE_FORMATS, "mmax2"):
             raise TrigpointError(f"is named as {self.kind}, but sentences are needed here", self.path)
         if self.kind == "text":
             return Text(

@@ -113,7 +113,8 @@ class Points:
 
     def _between(self, counted: Bools) -> Ints:
         running = offsets_of(counted)
-        return np.minimum(running[np.maximum(self.word, self.verb)] - running[np.minimum(self.word, self.verb) + 1], 2)
+        between: Ints = running[np.maximum(self.word, self.verb)] - running[np.minimum(self.word, self.verb) + 1]
+        return np.minimum(between, 2)
 
     def _beside(self, values: Ints, words: Ints, step: int) -> Ints:
         is_inside = (words + step >= self.offsets[self.row]) & (words + step < self.offsets[self.row + 1])
