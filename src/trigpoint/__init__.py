@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from trigpoint.api.align import align as align
+    from trigpoint.api.align_sentences import SentenceTuple as SentenceTuple
+    from trigpoint.api.align_sentences import align_sentences as align_sentences
     from trigpoint.api.classify import classify as classify
     from trigpoint.api.classify import train_classifier as train_classifier
     from trigpoint.api.convert import convert as convert
     from trigpoint.api.demo import demo as demo
     from trigpoint.api.evaluate import evaluate as evaluate
     from trigpoint.api.experiment import experiment as experiment
+    from trigpoint.api.join import join as join
     from trigpoint.api.parse import annotate as annotate
     from trigpoint.api.parse import train as train
     from trigpoint.api.project import Projection as Projection
@@ -40,10 +43,12 @@ _HOMES = {
     "Links": "corpus.links",
     "Projection": "api.project",
     "Sentence": "corpus.sentence",
+    "SentenceTuple": "api.align_sentences",
     "Tree": "corpus.brackets",
     "TreeTuple": "corpus.brackets",
     "TrigpointError": "corpus.errors",
     "align": "api.align",
+    "align_sentences": "api.align_sentences",
     "annotate": "api.parse",
     "annotate_treebank": "api.treebank",
     "bootstrap_treebank": "api.treebank",
@@ -53,6 +58,7 @@ _HOMES = {
     "evaluate": "api.evaluate",
     "experiment": "api.experiment",
     "extend_treebank": "api.treebank",
+    "join": "api.join",
     "label_treebank": "api.treebank",
     "link_phrases": "api.treebank",
     "marked_arguments": "corpus.arguments",

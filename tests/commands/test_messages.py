@@ -11,7 +11,7 @@ from support import SAMPLE, write
         ("align a=two.txt b=three.txt -o out", "two.txt has 2 rows but three.txt has 3"),
         ("align a=two.txt b=absent.txt -o out", "absent.txt: cannot be read"),
         ("align two.txt two.txt -o out", "expected LANG=FILE"),
-        ("align a=two.txt b=page.txt -o out", "page.txt, line 1: expected one sentence a line, but this is markup"),
+        ("align a=two.txt b=page.txt -o out", "page.txt, line 1: expected plain text, but this is markup"),
         ("align a=two.txt b=two.txt -o two.txt", "would be overwritten"),
         ("align a=two.txt b=two.txt -o absent/out", "cannot be written"),
         ("align a=two.txt b=two.txt -o out --workers 0", "at least 1"),

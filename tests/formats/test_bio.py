@@ -3,7 +3,8 @@ from support import write
 
 from trigpoint import TrigpointError
 from trigpoint.corpus.spans import tags_of
-from trigpoint.formats.bio import read_bio, write_bio
+from trigpoint.formats.bio import read_bio
+from trigpoint.formats.inputs import write_sentences
 
 
 @pytest.mark.parametrize(
@@ -15,7 +16,7 @@ from trigpoint.formats.bio import read_bio, write_bio
     ],
 )
 def test_layouts_and_tag_schemes(tmp_path, text):
-    write_bio(tmp_path / "b", read_bio(write(tmp_path / "a", text)))
+    write_sentences(tmp_path / "b", read_bio(write(tmp_path / "a", text)), "bio")
     (sentence,) = read_bio(tmp_path / "b")
     assert (sentence.form, tags_of(sentence)) == (("#", "North", "Sea"), ["O", "B-LOC", "I-LOC"])
 

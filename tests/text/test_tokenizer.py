@@ -45,4 +45,4 @@ def test_only_ascii_spaces_split_pretokenised_text():
     ],
 )
 def test_sentences(sentences):
-    assert [part.surface() for part in split_row(Tokenizer("qaa").sentence(" ".join(sentences), 1))] == sentences
+    assert [part.surface() for part in split_row(Tokenizer("qaa").sentence(" ".join(sentences), 1), "qaa")] == sentences

@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 Pair = tuple[int, int]  # two texts, the earlier one first
 
 ENCODED_ROWS = 20_000  # above this, the encoder reads a sample and teaches the statistical model
+LEARNED_ROWS = 250_000  # of a larger corpus, the statistical model learns from a sample
 _HARMLESS_SLIPS = 0.02  # share of the rows; with more, the model is trained again without them
 _ROWS_AT_ONCE = 2_000
 _HUBS = 4  # only the first texts are aligned with all the others, so that work grows linearly with many texts
@@ -76,7 +77,7 @@ class Alignment:
             for pair in (pair for pair in self.pairs if pair[0] == 0 and not aligner.trust.get(pair, 1)):
                 names = (aligner.languages[own] for own in pair)
                 log.info("The encoder cannot match %s with %s, so their links come from statistics alone", *names)
-        if any(aligner.trust.values()):
+        if states and any(aligner.trust.values()):
             self._encode(states)
         self.slips: dict[Pair, list[Slip]] = {}
         self._decoders = {pair: self._decoder(pair) for pair in self.pairs}
@@ -133,7 +134,10 @@ class Alignment:
 
     def _candidates(self, rows: Ints, found: Posteriors) -> Candidates:
         sides, prior = self._traits(rows), self._prior((0, 1))
-        return Candidates.of(found, attached(found, sides), sides, prior(rows) if prior else None)
+        factors = prior(rows) if prior else None
+        if factors is None and self.aligner.trust.get((0, 1)):  # as for the rows that the encoder does not read
+            factors = np.ones(self._decoders[0, 1].pair_counts[rows].sum(), np.float32)
+        return Candidates.of(found, attached(found, sides), sides, factors)
 
     def _traits(self, rows: Ints) -> list[tuple[Floats, Ints]]:
         chosen = (text.select(rows) for text in self.texts[:2])

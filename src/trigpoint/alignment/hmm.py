@@ -78,14 +78,14 @@ def _find(keys: Ints, start: int, mask: int, key: int) -> np.uint64:
 
 
 @kernel
-def _padded(words: int) -> int:
+def padded(words: int) -> int:
     return (words + LANES) // LANES * LANES
 
 
 @kernel
-def _score_pairs(first: Words, ids: Ints, second: Words, others: Ints, lexicon: Lexicon, scores: Floats) -> None:
+def score_pairs(first: Words, ids: Ints, second: Words, others: Ints, lexicon: Lexicon, scores: Floats) -> None:
     """How much likelier each two words are as translations than by chance: [len(ids), padded(len(others))]."""
-    count, stride, levels = len(others), _padded(len(others)), first.units.shape[1]
+    count, stride, levels = len(others), padded(len(others)), first.units.shape[1]
     low, high, sizes = np.empty(count, np.uint64), np.empty(count, np.uint64), np.empty(count, np.float32)
     rarity, marks = np.empty(count, np.float32), np.empty(count, np.bool_)
     units, alive = np.empty((levels, count), np.int32), np.empty(count, np.uint32)
@@ -131,7 +131,7 @@ def _score_pairs(first: Words, ids: Ints, second: Words, others: Ints, lexicon: 
 @kernel
 def _near_diagonal(side: Words, ids: Ints, count: int, scores: Floats, posterior: Floats) -> None:
     """IBM Model 1 with a preference for the diagonal, to start from."""
-    stride, rising = _padded(count), np.exp(_DIAGONAL * (np.arange(count) + 0.5) / count).astype(np.float32)
+    stride, rising = padded(count), np.exp(_DIAGONAL * (np.arange(count) + 0.5) / count).astype(np.float32)
     for step in range(len(ids)):
         here, row = np.float32(np.exp(_DIAGONAL * (step + 0.5) / len(ids))), step * stride + 1
         total = np.float32(0)
@@ -146,7 +146,7 @@ def _near_diagonal(side: Words, ids: Ints, count: int, scores: Floats, posterior
 @kernel
 def _forward_backward(side: Words, ids: Ints, count: int, scores: Floats, posterior: Floats, shares: Floats) -> None:
     """The probability that each of `ids` translates each of the other side's `count` words."""
-    stride, part, jumps = _padded(count), len(side.jumps) // 3, side.jumps
+    stride, part, jumps = padded(count), len(side.jumps) // 3, side.jumps
     position, back, moved = np.zeros(stride, np.float32), np.zeros(stride, np.float32), np.empty(stride, np.float32)
     scales, active = np.empty(len(ids), np.float32), np.empty(stride, np.int64)
     pruned = min(_PRUNED, np.float32(0.1 / stride))
@@ -206,7 +206,7 @@ def decode(
     room = capacity = 0
     for row in rows:
         count, other_count = first.offsets[row + 1] - first.offsets[row], second.offsets[row + 1] - second.offsets[row]
-        room = max(room, _padded(count) * _padded(other_count))
+        room = max(room, padded(count) * padded(other_count))
         capacity += min(count * other_count, int((count + other_count) * 1.1 / least) + 1)
     scores, turned, forward, backward, shares = np.empty((5, room), np.float32)
     offsets, pairs, beliefs = (
@@ -221,8 +221,8 @@ def decode(
             second.ids[second.offsets[row] : second.offsets[row + 1]],
         )
         if len(ids) and len(others):
-            stride, turned_stride = _padded(len(others)), _padded(len(ids))
-            _score_pairs(first, ids, second, others, lexicon, scores)
+            stride, turned_stride = padded(len(others)), padded(len(ids))
+            score_pairs(first, ids, second, others, lexicon, scores)
             turned[: len(others) * turned_stride] = 0
             for i in range(len(ids)):
                 own = scores[i * stride + 1 : i * stride + 1 + len(others)]
@@ -288,13 +288,13 @@ def evidence(first: Words, second: Words, lexicon: Lexicon, rows: Ints, other_ro
         ids = first.ids[first.offsets[row] : first.offsets[row + 1]]
         others = second.ids[second.offsets[other_row] : second.offsets[other_row + 1]]
         if len(ids) and len(others):
-            scores = np.empty(len(ids) * _padded(len(others)), np.float32)
-            _score_pairs(first, ids, second, others, lexicon, scores)
+            scores = np.empty(len(ids) * padded(len(others)), np.float32)
+            score_pairs(first, ids, second, others, lexicon, scores)
             by_first, by_second = np.zeros(len(ids)), np.zeros(len(others))
             for i in range(len(ids)):
                 for j in range(len(others)):
-                    by_first[i] += scores[i * _padded(len(others)) + j + 1]
-                    by_second[j] += scores[i * _padded(len(others)) + j + 1]
+                    by_first[i] += scores[i * padded(len(others)) + j + 1]
+                    by_second[j] += scores[i * padded(len(others)) + j + 1]
             for means, words, side in ((by_first / len(others), ids, first), (by_second / len(ids), others, second)):
                 for place, word in enumerate(words):
                     if not side.is_punctuation[word]:

@@ -1,7 +1,9 @@
 """What the statistical model knows about one of its two languages."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import Self
 
@@ -34,13 +36,17 @@ class Spelled:
     is_punctuation: Bools
 
     @classmethod
-    def of(cls, tokens: Tokens, known: list[str] | None = None) -> tuple[Self, list[str]]:
-        """Also gives the names of the units: the `known` ones, or else those of this text."""
+    def of(cls, tokens: Tokens, number_of: Callable[[str], int]) -> Self:
         words = [folded(word) for word in tokens.types]
-        numbers = defaultdict(count(1).__next__ if known is None else int, {n: i for i, n in enumerate(known or [""])})
-        levels = [[numbers[f"{level}{word[:size]}"] for word in words] for level, size in enumerate(PREFIXES)]
+        levels = [[number_of(f"{level}{word[:size]}") for word in words] for level, size in enumerate(PREFIXES)]
         units = np.ascontiguousarray(np.array(levels, np.int32).T)
-        return cls(tokens, units, signatures(words), is_punctuation(words)), known or list(numbers)
+        return cls(tokens, units, signatures(words), is_punctuation(words))
+
+    @classmethod
+    def afresh(cls, tokens: Tokens) -> tuple[Self, list[str]]:
+        """Also gives the names of the text's units."""
+        numbers = defaultdict(count(1).__next__, {"": UNKNOWN})
+        return cls.of(tokens, numbers.__getitem__), list(numbers)
 
     def by_unit(self, ids: Ints, size: int, weights: Floats | None = None) -> Floats:
         """Add up something about running words for each unit."""
@@ -102,9 +108,18 @@ class Language:
             rarity.astype(np.float32),
             empty.astype(np.float32),
             self.jump_kind[word],
-            self._jump_tables(),
+            self._jump_tables,
         )
 
+    def spelled(self, tokens: Tokens) -> Spelled:
+        numbers = self._numbers
+        return Spelled.of(tokens, lambda name: numbers.get(name, UNKNOWN))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.units)}
+
+    @cached_property
     def _jump_tables(self) -> Floats:
         expected = (1 / (1 + np.abs(np.arange(hmm.JUMP_ROW) - hmm.CENTRE - 1)) ** 2).astype(np.float32)
         expected += np.float32(1e-6)  # even the longest jump must stay above float32's rounding of the running sums

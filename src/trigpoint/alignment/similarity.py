@@ -8,6 +8,7 @@ from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.models.states import States
 from trigpoint.text.spelling import folded
 
+LEAST_TRUST = 0.5  # below it, an encoder that is used on its own does more harm than good
 _PROBED_ROWS = 128
 _SHARPNESS, _SCALE = 13.0, 3.0
 # How often a word's best match is in its own translation rather than another: about 0.6 for a language that the

@@ -1,6 +1,7 @@
 """Finding stretches where one file has slipped against the other, so that its rows translate their neighbours."""
 
 import logging
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trigpoint.alignment import hmm
-from trigpoint.alignment.statistical import Decoder, lexicon_of
+from trigpoint.alignment.statistical import Decoder
 from trigpoint.corpus.arrays import Bools, Floats, Ints, offsets_of
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.compiled import kernel
@@ -19,7 +20,6 @@ log = logging.getLogger(__name__)
 _SHIFTS = np.array([0, 1, -1, 2, -2, 3, -3])
 _ALWAYS_CHECKED = 2_000  # rows; in a larger corpus, lengths choose where to look
 _MOST_FROM_A_ROW, _COST_OF_A_SLIP = 6.0, 7.0  # log odds: a stretch needs three rows at least
-_OWN_COUNT = 1.3  # a pair of words counted no more than this may come from the very row in question
 
 
 class Slip(NamedTuple):
@@ -34,7 +34,7 @@ def find_slips(decoder: Decoder) -> list[Slip]:
     first, second = decoder.first.tokens, decoder.second.tokens
     by_length = _length_odds(first, second)
     suspect = np.ones(len(first), bool) if len(first) <= _ALWAYS_CHECKED else _suspects(by_length)
-    lexicon = lexicon_of(decoder.model, _OWN_COUNT)
+    lexicon = decoder.model.attested
 
     def odds_of(rows: Ints) -> Floats:
         others = [np.clip(rows + shift, 0, len(first) - 1) for shift in _SHIFTS]
@@ -57,6 +57,11 @@ def slipped_rows(slips: list[Slip], count: int) -> Bools:
     for start, end, shift in slips:
         rows[max(start + min(shift, 0), 0) : end + max(shift, 0)] = True
     return rows
+
+
+def slips_of_shards(shards: Iterable[tuple[int, Iterable[Sequence[int]]]]) -> list[Slip]:
+    """From each shard's first row and its own slips."""
+    return [Slip(first + start, first + end, shift) for first, slips in shards for start, end, shift in slips]
 
 
 def report_slips(slips: list[Slip], first: Path, second: Path) -> None:

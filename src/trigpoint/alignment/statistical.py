@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Self
 
@@ -22,6 +23,7 @@ Prior = Callable[[Ints], Floats]  # for some rows, a factor for each pair of wor
 # Each pass: the most rows that it learns from, and whether it uses jumps. Early passes are too vague to need many.
 FROM_SCRATCH = [(4_000, False)] * 3 + [(8_000, True), (16_000, True), (40_000, True), (250_000, True)]
 WITH_PRIOR = [(4_000, False), (16_000, True), (40_000, True), (250_000, True)]
+OWN_COUNT = 1.3  # a pair of words counted no more than this may come from the very row in question
 
 _LEVEL_WEIGHTS = np.array([0.5, 2.0, 0.3])
 _DISCOUNT, _RARE = 0.3, 3.2
@@ -39,6 +41,15 @@ class StatisticalModel:
     second: Language
     counts: csr_array  # links between units
 
+    @cached_property
+    def lexicon(self) -> hmm.Lexicon:
+        return _lexicon(self, 0.0)
+
+    @cached_property
+    def attested(self) -> hmm.Lexicon:
+        """Without the pairs that a row may have taught the model about itself."""
+        return _lexicon(self, OWN_COUNT)
+
 
 class Decoder:
     """A model applied to two texts."""
@@ -46,16 +57,16 @@ class Decoder:
     def __init__(self, model: StatisticalModel, first: Spelled, second: Spelled, workers: int) -> None:
         self.model, self.first, self.second, self.workers = model, first, second, workers
         self.words = model.first.words(first), model.second.words(second)
-        self.lexicon = lexicon_of(model)
+        self.lexicon = model.lexicon
         self.pair_counts = first.tokens.lengths * second.tokens.lengths
 
     @classmethod
     def of(cls, model: StatisticalModel, first: Tokens, second: Tokens, workers: int) -> Self:
-        return cls(model, Spelled.of(first, model.first.units)[0], Spelled.of(second, model.second.units)[0], workers)
+        return cls(model, model.first.spelled(first), model.second.spelled(second), workers)
 
     @classmethod
     def untrained(cls, first: Tokens, second: Tokens, rows: Ints, workers: int) -> Self:
-        (own, own_units), (other, other_units) = Spelled.of(first), Spelled.of(second)
+        (own, own_units), (other, other_units) = Spelled.afresh(first), Spelled.afresh(second)
         rows = rows[: FROM_SCRATCH[-2][0]]
         languages = Language.untrained(own_units, own, rows), Language.untrained(other_units, other, rows)
         return cls(StatisticalModel(*languages, csr_array((len(own_units), len(other_units)))), own, other, workers)
@@ -118,7 +129,7 @@ def _added_up(parts: Iterator[tuple[Ints, Ints, Floats, Floats]], shape: tuple[i
     return counts, jumps
 
 
-def lexicon_of(model: StatisticalModel, least_count: float = 0.0) -> hmm.Lexicon:
+def _lexicon(model: StatisticalModel, least_count: float) -> hmm.Lexicon:
     """Turn counts into the ratio of how often two units are linked to how often they would be by chance."""
     counts, spreads = model.counts, []
     total = counts.data.sum() / len(PREFIXES)

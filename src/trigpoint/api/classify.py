@@ -20,6 +20,7 @@ from trigpoint.formats.files import require_writable, write_chunks
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.megam import format_megam
 from trigpoint.formats.stored import require_replaceable
+from trigpoint.models.pipelines import saved_parser
 from trigpoint.projection.classifier import Classifier, fit_weights
 from trigpoint.projection.points import UNSURE, Points
 from trigpoint.projection.source_features import source_features
@@ -117,21 +118,12 @@ def read_tagged(file: Input, tagger: File | None, workers: int | None, *, pretok
         raise TrigpointError(cause, file.path, sentences[untagged[0]].line)
     if untagged and tagger:
         bare = [Sentence.of(sentences[row].form) for row in untagged]
-        for row, parsed in zip(untagged, parsed_by(tagger, file.language, bare, workers), strict=True):
+        for row, parsed in zip(
+            untagged, saved_parser(Path(tagger), file.language, worker_count(workers))(bare), strict=True
+        ):
             tagged = replace(sentences[row], upos=parsed.upos)
             sentences[row] = tagged if is_corrected(tagged) else restamped(tagged, "tags")
     return replace(text, sentences=sentences)
-
-
-def parsed_by(model: File, language: str, sentences: Sequence[Sentence], workers: int | None) -> list[Sentence]:
-    from trigpoint.models.parser import Parser
-    from trigpoint.models.states import reopen_encoder
-    from trigpoint.models.supervised import annotate_sentences
-
-    parser, threads = Parser.load(Path(model)), worker_count(workers)
-    return annotate_sentences(
-        parser, language, sentences, reopen_encoder(parser.encoder, None, parser.state_size, threads), threads
-    )
 
 
 def projected_languages(text: Text) -> list[str]:

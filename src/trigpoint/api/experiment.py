@@ -6,7 +6,8 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from trigpoint.api.classify import parsed_by
+from trigpoint.alignment.aligner import Aligner
+from trigpoint.alignment.slips import report_slips
 from trigpoint.api.settings import File, require_seed
 from trigpoint.corpus.choices import FeatureSet
 from trigpoint.corpus.errors import TrigpointError
@@ -22,6 +23,7 @@ from trigpoint.experiments.tables import Table
 from trigpoint.formats.files import require_writable, write_chunks
 from trigpoint.formats.inputs import Input
 from trigpoint.models.encoder_files import encoder_name
+from trigpoint.models.pipelines import saved_parser
 from trigpoint.models.states import ALIGNMENT_DEPTH, load_encoder
 from trigpoint.projection import raw
 from trigpoint.projection.evidence import Evidence
@@ -70,11 +72,13 @@ def _study(settings: Settings, workers: int) -> Study:
         )
     rows = [row for row, own in enumerate(target.rows) if own]
     bare = replace(target, rows=[tuple(Sentence.of(merged(own).form) for _ in own[:1]) for own in target.rows])
-    parsed = parsed_by(settings.expert, language, [bare.rows[row][0] for row in rows], workers)
+    expert = saved_parser(settings.expert, language, workers)
+    parsed = expert([bare.rows[row][0] for row in rows])
     encoder = load_encoder(encoder_name(settings.encoder), (ALIGNMENT_DEPTH,), workers)
-    evidence = Evidence.gather(
-        bare, list(map(Source.of, sides)), {}, encoder, learns=False, workers=workers, seed=settings.seed
-    )
+    aligner = Aligner([language, *settings.sources], settings.seed)
+    evidence = Evidence.gather(bare, list(map(Source.of, sides)), {}, aligner, encoder, learns=False, workers=workers)
+    for number, slips in evidence.slips.items():
+        report_slips(slips, target.text.path, sides[number].text.path)
     revised, annotations = head_links(evidence, hard=True), {EXPERT: parsed}
     for name, chosen in [
         *((code, [n]) for n, code in enumerate(settings.sources)),
@@ -86,7 +90,7 @@ def _study(settings: Settings, workers: int) -> Study:
     kinds: list[FeatureSet] = ["target", "surface"]
     if settings.gold:
         gold = [sentence for sentence in reference.sentences if len(sentence)]
-        tested = {EXPERT: parsed_by(settings.expert, language, [Sentence.of(s.form) for s in gold], workers)}
+        tested = {EXPERT: expert([Sentence.of(s.form) for s in gold])}
         test = Points.of(list(map(_tags_only, tested[EXPERT])), gold)
     else:
         gold, kinds = [merged(target.rows[row]) for row in rows[::_TESTED]], [*kinds, "sources"]

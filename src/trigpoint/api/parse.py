@@ -1,27 +1,29 @@
 """Training a tagger and parser, and annotating text with it."""
 
-import logging
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from trigpoint.api.settings import ArgumentTables, File, argument_tables, require_seed, sentence_format
+from trigpoint.api.streaming import Result, model_fingerprint, resumable
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.shards import worker_count
+from trigpoint.formats.conllu import format_sentence
 from trigpoint.formats.files import require_writable
-from trigpoint.formats.inputs import Input, write_sentences
+from trigpoint.formats.inputs import Input, open_corpus, write_sentences
+from trigpoint.formats.samples import read_sample
+from trigpoint.formats.spool import Shard
 from trigpoint.formats.stored import require_replaceable
 from trigpoint.models.encoder_files import encoder_name
-from trigpoint.models.parser import Parser
-from trigpoint.models.states import SYNTAX_DEPTHS, load_encoder, reopen_encoder
-from trigpoint.models.supervised import annotate_sentences, train_parser
-from trigpoint.text.rows import prepared_sentences
-
-log = logging.getLogger(__name__)
+from trigpoint.models.pipelines import saved_parser
+from trigpoint.models.states import SYNTAX_DEPTHS, load_encoder
+from trigpoint.models.supervised import MOST_SENTENCES, train_parser
+from trigpoint.text.rows import prepared_side, report_empty
 
 
 def train(
@@ -51,7 +53,7 @@ def train(
     if not files or (epochs is not None and not 0 < epochs <= 1_000):
         raise TrigpointError("training needs a treebank, as LANG=FILE, and more than 0 and at most 1,000 epochs")
     tables = argument_tables(argument_table, [one.language for one in files])
-    texts = [_annotated_part(one.read()) for one in files]
+    texts = [_annotated_part(one, MOST_SENTENCES[False], seed) for one in files]
     schemes = [scheme_of(text, tables.get(text.language)) for text in texts]
     for text, scheme in zip(texts, schemes, strict=True):
         if scheme.name != schemes[0].name:
@@ -72,7 +74,8 @@ def annotate(
     encoder: str | None = None,
     output_format: Format | None = None,
     workers: int | None = None,
-) -> list[Sentence]:
+    scheduler: str | None = None,
+) -> Sequence[Sentence]:
     """Tag and parse a text with a saved model. Earlier tags and trees are replaced, except in corrected sentences.
 
     Args:
@@ -83,22 +86,45 @@ def annotate(
         presplit: Never split a line of plain text into sentences.
         encoder: A local copy of the model's encoder, if it is not where the model says.
         output_format: The output's format, if its name does not tell.
-        workers: Threads; by default, one for each core.
+        workers: By default, one for each core.
+        scheduler: The address of a Dask scheduler, to which a large corpus's shards are sent.
     """
-    file, threads = Input.of(text), worker_count(workers)
-    if output:
-        kind = sentence_format(Path(output), output_format)
-        require_writable(Path(output), [file.path])
-    parser = Parser.load(Path(model))
-    sentences = prepared_sentences(file.read(pretokenized=pretokenized), split=not presplit)
-    loaded = reopen_encoder(parser.encoder, encoder, parser.state_size, threads)
-    sentences = annotate_sentences(parser, file.language, sentences, loaded, threads)
-    if output:
-        write_sentences(Path(output), sentences, kind)
+    file, threads, path = Input.of(text), worker_count(workers), Path(output) if output else None
+    kind = sentence_format(path, output_format) if path else "conllu"
+    if path:
+        require_writable(path, [file.path])
+    build = partial(_Annotator, Path(model).absolute(), file.language, encoder, presplit)
+    annotator = build(threads)
+    with open_corpus([file], path, pretokenized=pretokenized) as corpus:
+        if corpus.is_large:
+            del annotator  # it has shown that the model loads
+            with resumable(path, model_fingerprint(model), file.language, presplit, pretokenized) as run:
+                report_empty(file.path, sum(run.work(corpus, partial(build, 1), threads, scheduler)))
+                return run.sentences(path, kind)
+        sentences, empty = annotator.annotate(corpus.shard())
+    report_empty(file.path, empty)
+    if path:
+        write_sentences(path, sentences, kind)
     return sentences
 
 
-def _annotated_part(text: Text) -> Text:
-    if not (sentences := [sentence for sentence in text.sentences if sentence.is_annotated]):
+class _Annotator:
+    def __init__(self, model: Path, language: str, encoder: str | None, presplit: bool, workers: int) -> None:
+        self._parse, self._presplit = saved_parser(model, language, workers, encoder), presplit
+
+    def annotate(self, shard: Shard) -> tuple[list[Sentence], int]:
+        """Also counts the empty rows."""
+        rows = prepared_side(shard.sides()[0], split=not self._presplit).rows
+        return self._parse(list(chain(*rows))), rows.count(())
+
+    def __call__(self, shard: Shard) -> Result:
+        sentences, empty = self.annotate(shard)
+        return Result(["".join(map(format_sentence, sentences))], empty)
+
+
+def _annotated_part(file: Input, size: int, seed: int) -> Text:
+    """Of a large treebank, a sample of about that size."""
+    text = read_sample(file, size, seed, lambda sentence: sentence.is_annotated)
+    if not text.sentences:
         raise TrigpointError("has no trees, tags or Arg marks to learn from", text.path)
-    return replace(text, sentences=sentences)
+    return text

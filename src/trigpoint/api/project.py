@@ -1,38 +1,29 @@
 """Projection."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
+from trigpoint.api.project_job import Job
 from trigpoint.api.settings import ArgumentTables, File, argument_tables, require_seed, sentence_format
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Method, require_choice
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Side, join
 from trigpoint.corpus.sentence import Sentence
-from trigpoint.execution.progress import track
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.files import require_writable
-from trigpoint.formats.inputs import Input, write_sentences
+from trigpoint.formats.inputs import Input, open_corpus
+from trigpoint.formats.link_files import read_links_between
+from trigpoint.formats.spool import tokens_in
 from trigpoint.formats.stored import require_replaceable
 from trigpoint.models.encoder_files import encoder_name
-from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, load_encoder
-from trigpoint.projection import raw
-from trigpoint.projection.evidence import Evidence
-from trigpoint.projection.layers import with_projected_spans, with_raw_arguments
-from trigpoint.projection.plausibility import head_links
-from trigpoint.projection.source_features import with_source_features
-from trigpoint.projection.sources import Source
+from trigpoint.projection.projector import Projector, Recipe
 from trigpoint.projection.summary import Summary
-from trigpoint.projection.target import finished, prepared_target, users_sentences
-
-log = logging.getLogger(__name__)
+from trigpoint.projection.target import users_sentences
 
 
 @dataclass(frozen=True)
 class Projection:
-    sentences: list[Sentence]
+    sentences: Sequence[Sentence]
     summary: Summary
 
 
@@ -43,8 +34,10 @@ def project(
     *,
     method: Method = "learn",
     agree: int | None = None,
+    parsers: Sequence[str] = (),
     links: Sequence[str | Input] = (),
     links_base: int = 0,
+    save_links: bool = False,
     source_texts: Sequence[str | Input] = (),
     source_features: bool = False,
     corrected: File | None = None,
@@ -55,6 +48,7 @@ def project(
     save_model: File | None = None,
     output_format: Format | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     seed: int = 0,
 ) -> Projection:
     """Annotate a target text from analysed translations of it.
@@ -65,8 +59,10 @@ def project(
         output: Where to write the annotated target.
         method: `learn` gives tags, trees and arguments; `vote` and `consensus` give arguments only.
         agree: For `consensus`, how many sources must agree; by default, all.
+        parsers: For sources that are not analysed yet, `LANG=MODEL`: a Trigpoint model or a spaCy pipeline.
         links: Your own links from a source to the target, each as the source's `LANG=FILE`.
         links_base: 1 if those are Pharaoh files that count from 1.
+        save_links: Write each source's links to `OUTPUT.LANG.links`, and any new parses to `OUTPUT.LANG.conllu`.
         source_texts: Tokenised text, as a source's `LANG=FILE`, to move that source's analyses onto.
         source_features: Note in MISC what the sources say about each word, for the classifier's `sources` features.
         corrected: CoNLL-U with corrected target sentences. They are learned from, and replace equal target sentences.
@@ -76,56 +72,47 @@ def project(
         encoder: A Hugging Face name or a local folder, or `none` to use nothing pretrained.
         save_model: Save a parser that needs no translations in this folder.
         output_format: The output's format, if its name does not tell.
-        workers: Threads; by default, one for each core.
+        workers: By default, one for each core.
+        scheduler: The address of a Dask scheduler, to which a large corpus's shards are sent.
         seed: Chooses samples and initial weights.
     """
     require_choice(method, Method)
     require_seed(seed)
     files, threads = [Input.of(one) for one in (target, *sources)], worker_count(workers)
     _check_options(files, method, agree, save_model)
-    link_files = {number: (one.path, links_base) for number, one in _by_source(links, files[1:]).items()}
-    texts = _by_source(source_texts, files[1:])
-    if link_files and files[0].kind == "text" and not pretokenized:
-        raise TrigpointError("links count tokens, so the target must be CoNLL-U or --pretokenized", files[0].path)
-    if output:
-        kind = sentence_format(Path(output), output_format)
-        others = [*(path for path, _ in link_files.values()), *([Path(corrected)] if corrected else [])]
-        require_writable(Path(output), [*(one.path for one in (*files, *texts.values())), *others])
-    tables = argument_tables(argument_table, [one.language for one in files[1:]])
-    target_side, analysed = _read(files, texts, tables, pretokenized=pretokenized)
-    corrections = users_sentences(Input(files[0].language, Path(corrected), "conllu").read()) if corrected else []
-    learns = method == "learn" and _can_learn(analysed, save_model)
-    target_side = prepared_target(target_side, corrections, split=learns and not presplit)
-    needs_encoder = learns or len(link_files) < len(analysed)
-    loaded = load_encoder(
-        encoder_name(encoder) if needs_encoder else None, SYNTAX_DEPTHS if learns else (ALIGNMENT_DEPTH,), threads
-    )
-    evidence = Evidence.gather(target_side, analysed, link_files, loaded, learns=learns, workers=threads, seed=seed)
-    rows, weights = target_side.rows, None
-    if learns:
-        from trigpoint.projection.learning import Learner
-
-        learner = Learner(evidence, corrections, threads, seed)
-        learner.learn()
-        rows, weights = learner.annotate(), learner.weights
-    elif voters := sum(source.has_syntax for source in analysed):
-        decide = partial(raw.consensus, needed=agree or voters) if method == "consensus" else raw.vote
-        revised = head_links(evidence, hard=method == "consensus")
-        rows = [
-            with_raw_arguments(own, revised, row, decide)
-            for row, own in enumerate(track(rows, "Projecting", len(rows)))
-        ]
-    if any(source.has_spans for source in analysed):
-        rows = [with_projected_spans(own, evidence, row) for row, own in enumerate(rows)]
-    if source_features:
-        rows = [with_source_features(own, evidence, row) for row, own in enumerate(rows)]
-    summary = Summary.of(evidence, weights)
-    sentences = list(finished(target_side.rows, rows, summary.counts))
-    if output:
-        write_sentences(Path(output), sentences, kind)
-    if save_model:
-        learner.parser.save(Path(save_model))
-    return Projection(sentences, summary)
+    link_files, texts, models = (_by_source(specs, files[1:]) for specs in (links, source_texts, parsers))
+    for file in [files[0], *(files[number + 1] for number in link_files)] if link_files else []:
+        if file.is_plain and not pretokenized:
+            raise TrigpointError("links count tokens, so the text must be CoNLL-U or --pretokenized", file.path)
+    languages, path = [one.language for one in files[1:]], Path(output) if output else None
+    kind = sentence_format(path, output_format) if path else "conllu"
+    beside = _side_paths(path, languages, models) if save_links else []
+    inputs = [one.path for one in (*files, *texts.values(), *link_files.values())]
+    for written in [path, *beside] if path else []:
+        require_writable(written, [*inputs, *([Path(corrected)] if corrected else [])])
+    recipe = Recipe(
+        method, agree, languages,
+        texts={number: place for place, number in enumerate(texts, len(files))},
+        parsers={number: str(one.path) for number, one in models.items()},
+        tables=argument_tables(argument_table, languages),
+        corrections=users_sentences(Input(files[0].language, Path(corrected), "conllu").read()) if corrected else [],
+        presplit=presplit, source_features=source_features,
+    )  # fmt: skip
+    job = Job(Projector(recipe, threads), files[0], encoder_name(encoder), bool(save_model), seed)
+    splits = [pretokenized] * len(files) + [True] * len(texts)
+    with open_corpus([*files, *texts.values()], path, pretokenized=splits, functions=recipe.tables) as corpus:
+        if link_files:
+            words = tokens_in(corpus.shards())
+            for number, one in link_files.items():
+                own = words[recipe.texts.get(number, number + 1)]
+                corpus.links[number] = read_links_between(one.path, own, words[0], base=links_base).transposed()
+        if corpus.is_large:
+            sentences, learned, findings = job.in_shards(corpus, path, kind, beside, pretokenized, scheduler)
+        else:
+            sentences, learned, findings = job.in_memory(corpus, path, kind, beside)
+    if save_model and learned.parser:
+        learned.parser.save(Path(save_model))
+    return Projection(sentences, job.summary(findings, learned))
 
 
 def _check_options(files: list[Input], method: Method, agree: int | None, save_model: File | None) -> None:
@@ -148,23 +135,8 @@ def _by_source(specs: Sequence[str | Input], sources: list[Input]) -> dict[int, 
     return {languages.index(one.language): one for one in files}
 
 
-def _can_learn(sources: list[Source], save_model: File | None) -> bool:
-    if any(source.teaches for source in sources):
-        return True
-    if save_model:
-        raise TrigpointError("no source has Universal Dependencies trees, so there is no parser to save")
-    if any(source.has_syntax for source in sources):
-        log.warning("No source has Universal Dependencies trees, so only arguments are projected, by vote")
-    return False
-
-
-def _read(
-    files: list[Input], texts: Mapping[int, Input], tables: ArgumentTables, *, pretokenized: bool
-) -> tuple[Side, list[Source]]:
-    """The target and the sources, joined; a source with a text of its own is moved onto that text's tokens."""
-    read = [one.read(pretokenized=pretokenized, functions=tables.get(one.language)) for one in files]
-    target, *sides = join(read + [one.read(pretokenized=True) for one in texts.values()])
-    sources = [Source.of(side, tables.get(side.text.language)) for side in sides[: len(files) - 1]]
-    for number, tokens in zip(texts, sides[len(sources) :], strict=True):
-        sources[number] = sources[number].on_tokens_of(tokens)
-    return target, sources
+def _side_paths(output: Path | None, languages: list[str], parsed: Mapping[int, Input]) -> list[Path]:
+    if output is None or len(set(languages)) < len(languages):
+        raise TrigpointError("--save-links needs an output, and a language code of its own for each source")
+    endings = [*(f"{language}.links" for language in languages), *(f"{languages[n]}.conllu" for n in parsed)]
+    return [output.with_name(f"{output.name.removesuffix('.gz')}.{ending}") for ending in endings]

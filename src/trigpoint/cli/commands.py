@@ -44,6 +44,7 @@ def align(
     output_format: o.OutputFormat = None,
     encoder: o.Encoder = DEFAULT_ENCODER,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     seed: o.Seed = 0,
 ) -> None:
     """Link the words of two parallel texts.
@@ -58,8 +59,35 @@ def align(
     trigpoint.align(
         o.inputs(texts, formats), output, pretokenized=pretokenized, symmetrize=symmetrize, scores=scores, gold=gold,
         links_base=links_base, model=model, save_model=save_model, output_format=output_format, encoder=encoder,
-        workers=workers, seed=seed,
+        workers=workers, scheduler=scheduler, seed=seed,
     )  # fmt: skip
+
+
+@app.command
+def align_sentences(
+    *documents: str,
+    output: o.Output,
+    presplit: o.Presplit = False,
+    encoder: o.Encoder = DEFAULT_ENCODER,
+    workers: o.Workers = None,
+    seed: o.Seed = 0,
+) -> None:
+    """Split translations into sentences and align them. A .tsv output is a table; any other gets [0, 1]:[2].
+
+    Args:
+        documents: For each language a document or a folder of them, as LANG=FILE.
+    """
+    trigpoint.align_sentences(documents, output, presplit=presplit, encoder=encoder, workers=workers, seed=seed)
+
+
+@app.command
+def join(*texts: str, output: o.Output, formats: o.Formats = ()) -> None:
+    """Put parallel texts into one table, or join two bitexts on the language that they share.
+
+    Args:
+        texts: Each as LANG=FILE; for two bitexts, both sides of one and then of the other.
+    """
+    trigpoint.join(o.inputs(texts, formats), output)
 
 
 @app.command
@@ -70,8 +98,10 @@ def project(
     output: o.Output,
     method: Method = "learn",
     agree: int | None = None,
+    parser: Sequence[str] = (),
     links: Sequence[str] = (),
     links_base: o.LinksBase = 0,
+    save_links: bool = False,
     source_text: Sequence[str] = (),
     source_features: bool = False,
     corrected: Path | None = None,
@@ -83,6 +113,7 @@ def project(
     output_format: o.OutputFormat = None,
     encoder: o.Encoder = DEFAULT_ENCODER,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     seed: o.Seed = 0,
 ) -> None:
     """Annotate a text from analysed translations of it.
@@ -92,7 +123,9 @@ def project(
         target: The text to annotate, as LANG=FILE.
         method: `learn` gives tags, trees and arguments; `vote` and `consensus` give arguments only.
         agree: For `consensus`, how many sources must agree; by default, all.
+        parser: Parses a plain-text source, as LANG=MODEL: a Trigpoint model's folder or a spaCy pipeline.
         links: Your own links from a source to the target, as the source's LANG=FILE.
+        save_links: Write each source's links to OUTPUT.LANG.links, and any new parses to OUTPUT.LANG.conllu.
         source_text: Tokenised text, as a source's LANG=FILE, to move that source's analyses onto.
         source_features: Note in MISC what the sources say about each word, for the classifier.
         corrected: CoNLL-U with corrected target sentences.
@@ -101,7 +134,8 @@ def project(
         o.inputs(source, formats), o.inputs([target], formats)[0], output, method=method, agree=agree, links=links,
         links_base=links_base, corrected=corrected, argument_table=argument_table, save_model=save_model,
         source_texts=source_text, source_features=source_features, pretokenized=pretokenized, presplit=presplit,
-        output_format=output_format, encoder=encoder, workers=workers, seed=seed,
+        parsers=parser, save_links=save_links, output_format=output_format, encoder=encoder, workers=workers,
+        scheduler=scheduler, seed=seed,
     )  # fmt: skip
     print(result.summary, file=sys.stderr)
 
@@ -142,6 +176,7 @@ def annotate(
     output_format: o.OutputFormat = None,
     encoder: o.EncoderCopy = None,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
 ) -> None:
     """Tag and parse a text with a saved model. Needs no translation.
 
@@ -151,7 +186,7 @@ def annotate(
     """
     trigpoint.annotate(
         model, o.inputs([text], formats)[0], output, pretokenized=pretokenized, presplit=presplit,
-        output_format=output_format, encoder=encoder, workers=workers,
+        output_format=output_format, encoder=encoder, workers=workers, scheduler=scheduler,
     )  # fmt: skip
 
 

@@ -15,8 +15,9 @@ Symmetrisation = Literal[
 FeatureSet = Literal["target", "surface", "sources"]
 Bootstrapping = Literal["agreement", "paper"]
 Format = Literal[
-    "text", "conllu", "conll", "xle", "alpino", "bio", "lean", "penn", "tiger", "mmax2", "pharaoh", "giza", "naacl"
-]
+    "text", "table", "keyed", "usfm", "tmx", "xces", "conllu", "conll", "xle", "alpino", "bio",
+    "lean", "penn", "tiger", "mmax2", "pharaoh", "giza", "naacl",
+]  # fmt: skip
 
 
 def require_choice(value: str, choices: Any) -> None:

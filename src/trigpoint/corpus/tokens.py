@@ -32,6 +32,12 @@ class Tokens:
             ids.append(np.fromiter(map(numbers.__getitem__, chain.from_iterable(batch)), np.int32))
         return cls(list(numbers), np.concatenate(ids), offsets_of(lengths))
 
+    @classmethod
+    def concatenate(cls, parts: Sequence["Tokens"]) -> Self:
+        types = cls.of(part.types for part in parts)
+        ids = [types.ids[start + part.ids] for start, part in zip(types.offsets, parts, strict=False)]
+        return cls(types.types, np.concatenate(ids), offsets_of(np.concatenate([part.lengths for part in parts])))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

@@ -32,10 +32,15 @@ def cut(rows: Ints, costs: Ints, budget: int) -> list[Ints]:
 def in_order(work: Callable[[Shard], Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
     """Like `map`, in threads, with only a few shards in memory at a time."""
     with ThreadPoolExecutor(workers) as pool:
-        running: deque[Future[Result]] = deque()
-        for shard in shards:
-            running.append(pool.submit(work, shard))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
+        yield from collected((pool.submit(work, shard) for shard in shards), workers)
+
+
+def collected(started: Iterable[Future[Result]], workers: int) -> Iterator[Result]:
+    """The results in order. Work is started only a little ahead of them."""
+    running: deque[Future[Result]] = deque()
+    for future in started:
+        running.append(future)
+        if len(running) > 2 * workers:
             yield running.popleft().result()
+    while running:
+        yield running.popleft().result()

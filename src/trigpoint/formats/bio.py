@@ -8,7 +8,7 @@ from pathlib import Path
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.corpus.spans import spans_of, tags_of, with_spans
-from trigpoint.formats.files import read_blocks, write_chunks
+from trigpoint.formats.files import read_blocks
 from trigpoint.formats.plain import require_within_limit
 
 _TAG = re.compile(r"O|[BIESLU]-[^\s|]+")
@@ -21,8 +21,8 @@ def read_bio(path: Path) -> Iterator[Sentence]:
             yield _sentence(list(enumerate(block, start)), path)
 
 
-def write_bio(path: Path, sentences: Iterable[Sentence]) -> None:
-    write_chunks(path, (line for number, sentence in enumerate(sentences, 1) for line in _lines(sentence, number)))
+def format_bio(sentences: Iterable[Sentence]) -> Iterator[str]:
+    return (line for number, sentence in enumerate(sentences, 1) for line in _lines(sentence, number))
 
 
 def _lines(sentence: Sentence, number: int) -> Iterator[str]:

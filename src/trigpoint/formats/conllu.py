@@ -9,18 +9,30 @@ from sys import intern
 from trigpoint.corpus.arguments import marked_arguments, marked_unsure
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import BLANK, MAX_WORDS, NO_HEAD, Column, Sentence
-from trigpoint.formats.files import read_blocks, write_chunks
+from trigpoint.formats.files import read_blocks, read_paragraphs, write_chunks
+from trigpoint.formats.plain import require_within_limits
 
 _FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _IDS = tuple(str(number) for number in range(1, MAX_WORDS + 1))
 _HEADS = {BLANK: NO_HEAD, "0": 0} | {word_id: int(word_id) for word_id in _IDS}
 _HEAD_TEXTS = {head: text for text, head in _HEADS.items()}
+_SENT_ID = re.compile(r"(?:[^\S\n]*#.*\n)*?[^\S\n]*#[^\S\n]*sent_id[^\S\n]*=(.*)")
+_FORM = re.compile(r"\n *\d+ *\t([^\t\n]*)")
 _STRAY_SPACES = ("\t ", " \t", "\t\t", "\n ", " \n", "\t\n", "\n\t")
 
 
 def read_conllu(path: Path) -> Iterator[Sentence]:
     """Harmless deviations, such as stray spaces or extra empty lines, are read; the rest is refused with its line."""
     return (parse_sentence(block, path, start) for start, block in read_blocks(path))
+
+
+def read_records(path: Path) -> Iterator[tuple[str, int, str]]:
+    for start, text in read_paragraphs(path):
+        yield found[1].strip() if (found := _SENT_ID.match(text)) else "", start, text
+
+
+def forms_in(text: str) -> list[str]:
+    return [form.strip(" ") for form in _FORM.findall("\n" + text)]
 
 
 def write_conllu(path: Path, sentences: Iterable[Sentence]) -> None:
@@ -55,6 +67,7 @@ def parse_sentence(block: list[str], path: Path, start: int) -> Sentence:
     if (word := _faulty_head(head)) is not None:
         fault = "is not the id of a word in this sentence" if head[word] > len(head) else "makes a cycle"
         raise TrigpointError(f"HEAD {columns[6][word]} {fault}", path, lines[word])
+    require_within_limits(form, sum(map(len, form)), path, start)
     comments = tuple(map(str.lstrip, block[:first]))
     sentence = Sentence(form, lemma, upos, xpos, feats, head, deprel, deps, misc, comments, extras, start)
     if "Arg" in "".join(misc):

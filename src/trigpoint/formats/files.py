@@ -4,6 +4,7 @@ import codecs
 import gzip
 import logging
 import os
+import re
 import secrets
 import shutil
 import zlib
@@ -21,46 +22,80 @@ from trigpoint.corpus.errors import TrigpointError
 log = logging.getLogger(__name__)
 
 MAX_LINE = 1 << 20  # characters
+MAX_PACKING = 200  # text packs about 3 to 20 times
+_ALWAYS_UNPACKED = 1 << 26  # bytes
+_MAX_PARAGRAPH = 1 << 23  # characters
+_EMPTY_LINES = re.compile(r"(\n\s*(?=\n))")
+_RETURNS = re.compile(r"(?<!\r)\r++(?=\n)")
 _BLOCK = 1 << 22  # bytes
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # more 8-bit candidates make Western text guesswork
 
 
 def read_lines(path: Path) -> Iterator[str]:
     """The lines without their ends. No other character, such as U+2028 or a stray CR, ends a line."""
+    for text in _whole_lines(path):
+        yield from text[:-1].split("\n")
+
+
+def read_paragraphs(path: Path) -> Iterator[tuple[int, str]]:
+    """The runs of lines between empty ones, each with the number of its first line."""
+    number, rest = 0, "\n"
+    for text in chain(_whole_lines(path), ["\n"]):
+        *pieces, rest = _EMPTY_LINES.split(rest + text)
+        for paragraph, gap in zip(pieces[::2], pieces[1::2], strict=True):
+            if paragraph:
+                yield number + 1, paragraph[1:]
+            number += paragraph.count("\n") + gap.count("\n")
+        if len(rest) > _MAX_PARAGRAPH:
+            raise TrigpointError(f"no empty line follows within {_MAX_PARAGRAPH:,} characters", path, number + 1)
+
+
+def read_blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
+    return ((number, text.split("\n")) for number, text in read_paragraphs(path))
+
+
+def _whole_lines(path: Path) -> Iterator[str]:
+    """Stretches of lines that end in LF alone."""
     count, rest = 0, ""
     try:
         for block in _decoded_blocks(path):
-            *lines, rest = (rest + block).split("\n")
-            if max(map(len, lines), default=0) > MAX_LINE or len(rest) > MAX_LINE:
-                number = next(n for n, line in enumerate([*lines, rest], count + 1) if len(line) > MAX_LINE)
-                raise TrigpointError(f"the line is longer than the limit of {MAX_LINE:,} characters", path, number)
-            if "\0" in block:
-                number = next(n for n, line in enumerate([*lines, rest], count + 1) if "\0" in line)
-                raise TrigpointError("this is binary data, or UTF-16 without a byte order mark", path, number)
-            count += len(lines)
-            yield from (line.rstrip("\r") for line in lines)
+            for start in range(0, len(block), MAX_LINE):  # so that only a stretch's first line can be too long
+                text = rest + block[start : start + MAX_LINE]
+                if len(text) > MAX_LINE and "\n" not in text[: MAX_LINE + 1]:
+                    raise TrigpointError(
+                        f"the line is longer than the limit of {MAX_LINE:,} characters", path, count + 1
+                    )
+                if "\0" in text:
+                    number = count + text.count("\n", 0, text.index("\0")) + 1
+                    raise TrigpointError("this is binary data, or UTF-16 without a byte order mark", path, number)
+                end = text.rfind("\n") + 1
+                text, rest = text[:end], text[end:]
+                if text:
+                    yield _RETURNS.sub("", text) if "\r" in text else text
+                    count += text.count("\n")
     except UnicodeDecodeError as error:
         number = count + error.object[: error.start].count(b"\n") + 1
         raise TrigpointError(f"this is not {error.encoding} like the lines before it", path, number) from error
     if rest:
-        yield from rest.rstrip("\r").split("\r") if count == 0 else [rest.rstrip("\r")]  # classic Mac OS has only CR
+        yield rest.rstrip("\r").replace("\r", "\r" if count else "\n") + "\n"  # classic Mac OS has only CR
 
 
-def read_blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The runs of lines between empty ones, each with the number of its first line."""
-    block: list[str] = []
-    for number, line in enumerate(chain(read_lines(path), [""]), 1):
-        if line and not line.isspace():
-            block.append(line)
-        elif block:
-            yield number - len(block), block
-            block = []
+class _LimitedGzip(gzip.GzipFile):
+    """Refuses data that unpacks to far more than text does."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        allowed = max(_ALWAYS_UNPACKED, MAX_PACKING * Path(self.name).stat().st_size)
+        data = super().read(allowed + 1 if size is None or size < 0 else size)
+        if self.tell() > allowed:
+            cause = f"unpacks to more than the limit of {MAX_PACKING} times its size; if that is right, unpack it first"
+            raise TrigpointError(cause, Path(self.name))
+        return data
 
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+        with _LimitedGzip(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
             yield stream
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise TrigpointError(f"the gzip data is damaged ({error})", path) from error
@@ -94,12 +129,16 @@ def report_losses(path: Path, losses: Counter[str]) -> None:
         )
 
 
+def is_stream(path: Path) -> bool:
+    """A pipe or a device, which can be neither replaced nor read back."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
 def require_writable(output: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse before the work what would fail, or destroy an input, after it."""
     if output.is_dir():
         raise TrigpointError("is a folder; the output must be a file", output)
-    is_device = output.exists() and not output.is_file()
-    if not is_device and not os.access(output.absolute().parent, os.W_OK):
+    if not is_stream(output) and not os.access(output.absolute().parent, os.W_OK):
         raise TrigpointError("cannot be written: its folder does not exist or is read-only", output)
     if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
         raise TrigpointError("is also an input, and would be overwritten", output)
@@ -121,7 +160,7 @@ def staged(path: Path) -> Iterator[Path]:
 
 def write_chunks(path: Path, chunks: Iterable[str]) -> None:
     """Write UTF-8, so that `path` holds either what it did before or the whole of the new text."""
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+    if is_stream(path):
         with path.open("w", encoding="utf-8") as pipe:
             pipe.writelines(chunks)
         return

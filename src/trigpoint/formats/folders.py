@@ -15,7 +15,9 @@ log = logging.getLogger(__name__)
 def files_in(folder: Path, endings: tuple[str, ...]) -> list[Path]:
     """In the order of the numbers in their names."""
     files = [
-        path for path in folder.iterdir() if path.name.removesuffix(".gz").endswith(endings) and path.name[0] != "."
+        path
+        for path in folder.iterdir()
+        if path.name.lower().removesuffix(".gz").endswith(endings) and path.name[0] != "."
     ]
     return sorted(files, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), path.name))
 

@@ -1,32 +1,44 @@
 """`LANG=FILE` inputs, and the reader that each one's format calls for."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.fstructure import LFG_FUNCTIONS
-from trigpoint.corpus.parallel import Text, join, require_equal_lengths
+from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.sentence import Sentence
-from trigpoint.corpus.tokens import Tokens
 from trigpoint.formats.alpino import ALPINO_FUNCTIONS, read_alpino
-from trigpoint.formats.bio import read_bio, write_bio
+from trigpoint.formats.bio import format_bio, read_bio
 from trigpoint.formats.conll import read_conll
-from trigpoint.formats.conllu import read_conllu, write_conllu
-from trigpoint.formats.files import read_lines, write_chunks
+from trigpoint.formats.conllu import format_sentence, read_conllu, read_records
+from trigpoint.formats.files import is_stream, read_lines, write_chunks
 from trigpoint.formats.folders import files_in, read_folder
-from trigpoint.formats.plain import read_plain, read_words
+from trigpoint.formats.plain import read_plain
+from trigpoint.formats.records import Reading, Record
+from trigpoint.formats.spool import Corpus, spooled
+from trigpoint.formats.table import BARS, read_table
+from trigpoint.formats.tmx import read_tmx
+from trigpoint.formats.verses import read_keyed, read_usfm
+from trigpoint.formats.xces import read_xces
 from trigpoint.formats.xle import OPENING, read_xle
 from trigpoint.formats.xml import root_name
 
 LINK_FORMATS = ("pharaoh", "giza", "naacl")
+PLAIN_FORMATS = ("text", "table", "keyed", "usfm", "tmx", "xces")
 TREE_FORMATS = ("lean", "penn", "tiger")
 
 _ENDINGS: dict[Format, tuple[str, ...]] = {
+    "table": (".tsv", ".bitext", ".src-tgt"),
+    "keyed": (".keyed", ".vpl", "_vpl.txt"),
+    "usfm": (".usfm", ".sfm"),
+    "tmx": (".tmx",),
+    "xces": (".xces",),
     "conllu": (".conllu",),
     "bio": (".bio", ".iob", ".iob2", ".conll02", ".conll03"),
     "conll": (".conll", ".conllx", ".conll06", ".conll09"),
@@ -39,6 +51,9 @@ _ENDINGS: dict[Format, tuple[str, ...]] = {
     "naacl": (".wa", ".wa.nullalign", ".wa.nonullalign"),
 }
 _READERS = {"conllu": read_conllu, "conll": read_conll, "bio": read_bio}
+_RECORD_READERS = {"text": read_plain, "keyed": read_keyed, "conllu": read_records}
+_FOLDERS: dict[Format, tuple[str, ...]] = {"xle": (".pl",), "alpino": (".xml",), "usfm": (".usfm", ".sfm")}
+_XML_ROOTS: dict[str, Format] = {"alpino_ds": "alpino", "cesAlign": "xces", "tmx": "tmx"}
 _LINES_CHECKED = 200
 
 
@@ -51,6 +66,8 @@ def format_of(path: Path, default: Format = "text") -> Format:
 class Input:
     """A file and its language. The format follows from the name unless it is given.
 
+    In a file of several languages, `column` chooses one by name or number, as `nl=table.tsv#2` does.
+
     >>> Input.of("nl=debate.conllu.gz").kind
     'conllu'
     """
@@ -58,6 +75,7 @@ class Input:
     language: str
     path: Path
     format: Format | None = None
+    column: str = ""
 
     @classmethod
     def of(cls, spec: "str | Input") -> "Input":
@@ -68,7 +86,10 @@ class Input:
             return cls("", Path(spec))
         if not match:
             raise TrigpointError(f"expected LANG=FILE, such as nl=text.txt, but got '{spec}'")
-        return cls(match[1], Path(match[2]).expanduser())
+        path, (name, _, column) = Path(match[2]).expanduser(), match[2].rpartition("#")
+        if name and not path.exists() and Path(name).expanduser().is_file():
+            return cls(match[1], Path(name).expanduser(), column=column)
+        return cls(match[1], path)
 
     @cached_property
     def kind(self) -> Format:
@@ -77,45 +98,90 @@ class Input:
         if self.format:
             return self.format
         if self.path.is_dir():
-            return "alpino" if files_in(self.path, (".xml",)) and not files_in(self.path, (".pl",)) else "xle"
+            held = (kind for kind, endings in _FOLDERS.items() if files_in(self.path, endings))
+            return next(held, "xle")
         if name.endswith(".pl") and any(OPENING in line for line in islice(read_lines(self.path), _LINES_CHECKED)):
             return "xle"
-        return "alpino" if name.endswith(".xml") and root_name(self.path) == "alpino_ds" else format_of(self.path)
+        kind = format_of(self.path, "table" if self.column else "text")
+        return _XML_ROOTS.get(root_name(self.path), kind) if name.endswith(".xml") else kind
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it holds running text, which has to be tokenised."""
+        return self.kind in PLAIN_FORMATS
 
     def read(self, *, pretokenized: bool = False, functions: Mapping[str, str] | None = None) -> Text:
         """`functions` replaces the table of arguments of the formats that are read as `Arg` marks."""
+        reading = self.reading(pretokenized)
+        sentences = map(reading.sentence, self.records()) if self.is_plain else self._analysed(functions)
+        return Text(self.language, self.path, list(sentences), reading.plain, reading.has_marks)
+
+    def reading(self, pretokenized: bool) -> Reading:
         if self.kind in (*LINK_FORMATS, *TREE_FORMATS, "mmax2"):
             raise TrigpointError(f"is named as {self.kind}, but sentences are needed here", self.path)
-        if self.kind == "text":
-            return Text(
-                self.language,
-                self.path,
-                list(read_plain(self.path, self.language, pretokenized=pretokenized)),
-                plain=True,
-            )
+        if self.column and self.kind not in ("table", "tmx", "xces"):
+            raise TrigpointError(f"is {self.kind}, which has no column {self.column} to choose", self.path)
+        return Reading(self.language, self.path, self.is_plain, pretokenized, self.kind in ("xle", "alpino"))
+
+    def records(self, functions: Mapping[str, str] | None = None) -> Iterable[Record]:
+        if self.kind in ("table", "xces"):
+            return (read_table if self.kind == "table" else read_xces)(self.path, self.language, self.column)
+        if self.kind == "tmx":
+            return read_tmx(self.path, self.column or self.language)
+        if self.kind == "usfm":
+            books = files_in(self.path, _FOLDERS["usfm"]) if self.path.is_dir() else [self.path]
+            return chain.from_iterable(map(read_usfm, books))
+        if self.kind in _RECORD_READERS:
+            return _RECORD_READERS[self.kind](self.path)
+        return ((s.sent_id or "", s.line, format_sentence(s).rstrip("\n")) for s in self._analysed(functions))
+
+    def _analysed(self, functions: Mapping[str, str] | None) -> Iterable[Sentence]:
         if self.kind in _READERS:
-            return Text(self.language, self.path, list(_READERS[self.kind](self.path)))
+            return _READERS[self.kind](self.path)
         if self.kind == "xle":
-            read, ending = partial(read_xle, language=self.language, functions=functions or LFG_FUNCTIONS), ".pl"
+            read = partial(read_xle, language=self.language, functions=functions or LFG_FUNCTIONS)
         else:
-            read, ending = partial(read_alpino, functions=functions or ALPINO_FUNCTIONS), ".xml"
-        sentences = (
-            read_folder(self.path, files_in(self.path, (ending,)), read) if self.path.is_dir() else [read(self.path)]
-        )
-        return Text(self.language, self.path, sentences, has_marks=True)
+            read = partial(read_alpino, functions=functions or ALPINO_FUNCTIONS)
+        if not self.path.is_dir():
+            return [read(self.path)]
+        if not (files := files_in(self.path, _FOLDERS[self.kind])):
+            cause = "holds no parses and no USFM; a folder of documents is for `trigpoint align-sentences`"
+            raise TrigpointError(cause, self.path)
+        return read_folder(self.path, files, read)
 
 
-def read_parallel_words(inputs: Sequence[Input], *, pretokenized: bool) -> list[Tokens]:
-    """Only the words, in the rows of the first input. Plain texts go straight into arrays."""
-    if any(one.kind != "text" for one in inputs):
-        return [side.tokens() for side in join([one.read(pretokenized=pretokenized) for one in inputs])]
-    texts = [Tokens.of(read_words(one.path, one.language, pretokenized=pretokenized)) for one in inputs]
-    require_equal_lengths([(one.path, len(text)) for one, text in zip(inputs, texts, strict=True)])
-    return texts
+def open_corpus(
+    inputs: Sequence[Input],
+    output: Path | None = None,
+    *,
+    pretokenized: bool | Sequence[bool] = False,
+    functions: Mapping[str, Mapping[str, str]] | None = None,
+) -> AbstractContextManager[Corpus]:
+    """Join inputs of any size. Their working copies go beside the output, where there is known to be a disk."""
+    _require_columns(inputs)
+    splits = [pretokenized] * len(inputs) if isinstance(pretokenized, bool) else pretokenized
+    sources = [
+        (one.reading(split), one.records((functions or {}).get(one.language)))
+        for one, split in zip(inputs, splits, strict=True)
+    ]
+    return spooled(sources, output.resolve().parent if output and not is_stream(output) else None)
+
+
+def formatted(sentences: Iterable[Sentence], kind: Format) -> Iterator[str]:
+    if kind == "text":
+        return (f"{sentence.comment('text') or sentence.surface()}\n" for sentence in sentences)
+    return format_bio(sentences) if kind == "bio" else map(format_sentence, sentences)
 
 
 def write_sentences(path: Path, sentences: Iterable[Sentence], kind: Format) -> None:
-    if kind == "text":
-        write_chunks(path, (f"{sentence.comment('text') or sentence.surface()}\n" for sentence in sentences))
-    else:
-        (write_bio if kind == "bio" else write_conllu)(path, sentences)
+    write_chunks(path, formatted(sentences, kind))
+
+
+def _require_columns(inputs: Sequence[Input]) -> None:
+    """A bitext that is given for both its languages would be aligned with itself."""
+    for one in inputs:
+        is_shared = any(other.path == one.path and other.language != one.language for other in inputs)
+        if is_shared and one.kind == "text" and any(BARS in line for line in islice(read_lines(one.path), 1)):
+            raise TrigpointError(
+                f"has columns; choose one for each language, as in {one.language}={one.path}#1", one.path
+            )

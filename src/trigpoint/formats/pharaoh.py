@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from trigpoint.formats.files import read_lines
 
 _LINK = re.compile(r"(\d{1,4})([-?p])(\d{1,4})(?::(0?\.\d+|[01](?:\.0*)?))?")
 _LOWEST_SCORE = 0.001
+_ROWS_AT_ONCE = 5_000
 
 
 def read_pharaoh(path: Path, *, base: int = 0) -> Links:
@@ -30,7 +31,8 @@ def read_pharaoh(path: Path, *, base: int = 0) -> Links:
                 links[pair] = max(score, links.get(pair, 0))
             yield [(*pair, score) for pair, score in links.items()]
 
-    return Links.of(rows())
+    remaining = rows()
+    return Links.concatenate(list(map(Links.of, iter(lambda: list(islice(remaining, _ROWS_AT_ONCE)), []))))
 
 
 def format_pharaoh(links: Links, *, scores: bool = False, marks: bool = False) -> str:

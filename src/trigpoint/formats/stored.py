@@ -30,6 +30,10 @@ def unprefixed(part: str, arrays: Arrays) -> Arrays:
     return {name.removeprefix(f"{part}."): array for name, array in arrays.items() if name.startswith(f"{part}.")}
 
 
+def is_model(folder: Path) -> bool:
+    return (folder / _DESCRIPTION).is_file()
+
+
 def require_replaceable(folder: Path) -> None:
     """Saving replaces a folder whole, so it may hold nothing but an earlier model."""
     if not os.access(folder.absolute().parent, os.W_OK):
@@ -63,7 +67,7 @@ def save_model(folder: Path, kind: str, description: Mapping[str, Any], arrays: 
 @contextmanager
 def open_model(folder: Path, kind: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
     """The description and arrays. A missing key or a wrong shape inside the block is reported as damage too."""
-    if not (folder / _DESCRIPTION).is_file():
+    if not is_model(folder):
         raise TrigpointError(f"is not a model folder: it has no {_DESCRIPTION}", folder)
     try:
         header = json.loads((folder / _DESCRIPTION).read_bytes())

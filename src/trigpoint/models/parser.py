@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 import torch
 
 from trigpoint.corpus.arrays import Floats
-from trigpoint.formats.stored import open_model, save_model
+from trigpoint.formats.stored import Arrays, open_model, save_model
 from trigpoint.models.beliefs import Beliefs, Calibration
 from trigpoint.models.biaffine import Biaffine, Lesson, Scores
 from trigpoint.models.encoder import Encoder
@@ -73,18 +73,24 @@ class Parser:
         )
 
     def save(self, folder: Path) -> None:
+        save_model(folder, _KIND, *self.described())
+
+    def described(self) -> tuple[dict[str, Any], Arrays]:
         description = {name: getattr(self, name) for name in ("languages", "encoder", "state_size", "seed")}
         description |= {"inventory": asdict(self.inventory), "lexicon": self.lexicon.names}
-        save_model(folder, _KIND, description | {"calibration": list(self.calibration)}, self.ensemble.arrays())
+        return description | {"calibration": list(self.calibration)}, self.ensemble.arrays()
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        with open_model(folder, _KIND) as (saved, arrays):
-            saved["inventory"], saved["lexicon"] = Inventory(**saved["inventory"]), Lexicon(saved["lexicon"])
-            saved["calibration"] = Calibration(*saved["calibration"])
-            parser = cls(**saved)
-            parser.ensemble.load(arrays)
-            return parser
+        with open_model(folder, _KIND) as saved:
+            return cls.restored(*saved)
+
+    @classmethod
+    def restored(cls, saved: dict[str, Any], arrays: Arrays) -> Self:
+        parts: dict[str, Any] = {"inventory": Inventory(**saved["inventory"]), "lexicon": Lexicon(saved["lexicon"])}
+        parser = cls(**saved | parts | {"calibration": Calibration(*saved["calibration"])})
+        parser.ensemble.load(arrays)
+        return parser
 
     def fit(self, mixture: Sequence[tuple[Sequence[Lesson], float]], workers: int, rate: float = 1.0) -> None:
         self.ensemble.fit(Biaffine.loss, mixture, workers, rate)

@@ -26,7 +26,7 @@ from trigpoint.models.reader import Words
 log = logging.getLogger(__name__)
 
 LONGEST_LESSON = 250  # words
-_MOST_SENTENCES = {True: 20_000, False: 60_000}  # that are learned from, with an encoder and without
+MOST_SENTENCES = {True: 20_000, False: 60_000}  # that are learned from, with an encoder and without
 _EPOCHS = {True: 10, False: 24}
 _LEAST_WORDS, _MOST_WORDS = 60_000, 3_000_000  # seen in training, unless the epochs are given
 _SENTENCES_AT_ONCE = 4_000
@@ -57,7 +57,7 @@ def train_parser(
     seed: int,
 ) -> Parser:
     """Corrected sentences are always among those learned from, and come up three times as often."""
-    samples = [_sample(text, _MOST_SENTENCES[bool(encoder)] // len(texts), seed) for text in texts]
+    samples = [_sample(text, MOST_SENTENCES[bool(encoder)] // len(texts), seed) for text in texts]
     if not any(sentence.has_heads for sample in samples for sentence in sample):
         samples = [[_with_flat_tree(sentence) for sentence in sample] for sample in samples]
     functions = {relation: function for scheme in schemes for relation, function in scheme.functions.items()}

@@ -6,81 +6,61 @@ with it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from trigpoint.corpus.arrays import Ints
-from trigpoint.corpus.parallel import Row
-from trigpoint.corpus.rows import merged, stretches
+from trigpoint.corpus.rows import stretches
 from trigpoint.corpus.sentence import Sentence, words_of
-from trigpoint.execution.progress import track
-from trigpoint.models.beliefs import Beliefs, Calibration, annotated
+from trigpoint.models.beliefs import Calibration
 from trigpoint.models.biaffine import Lesson
 from trigpoint.models.distribution import initial_embeddings
-from trigpoint.models.inventory import Annotation, Inventory, has_features
+from trigpoint.models.inventory import Annotation, Inventory
 from trigpoint.models.lexical import Lexicon
 from trigpoint.models.parser import Parser
-from trigpoint.models.reader import Words, words_in
 from trigpoint.models.supervised import LONGEST_LESSON, lessons_of
-from trigpoint.projection.ballots import Ballot, Tally, Votes, lesson_from
+from trigpoint.projection.ballots import Tally, lesson_from
 from trigpoint.projection.evidence import LEARNING_ROWS, Evidence
+from trigpoint.projection.voting import Piece, Voting, taught_scheme
 
 
 class Schedule(NamedTuple):
     first: tuple[float, float]  # words of the target and of the sources in the first round, in passes over the target
     later: tuple[float, float]
     raw_arcs: float  # the weight of projected arcs in the first round
-    with_votes: Calibration
     alone: Calibration  # of the saved model, on other text
 
 
 # With an encoder, the source trees alone are a better start than the raw votes, whose mistakes are systematic.
-WITH_ENCODER = Schedule((0, 16), (2, 1.5), 0, Calibration(0.5, -0.6, 0.96, 0.8), Calibration(0.5, -0.3, 0.96))
-WITHOUT_ENCODER = Schedule((4, 9), (3, 2.5), 0.3, Calibration(0.55, -0.85, 0.97, 0.5), Calibration(0.55, -0.8, 0.96))
+WITH_ENCODER = Schedule((0, 16), (2, 1.5), 0, Calibration(0.5, -0.3, 0.96))
+WITHOUT_ENCODER = Schedule((4, 9), (3, 2.5), 0.3, Calibration(0.55, -0.8, 0.96))
 _ROUNDS = 4
 _LATER_RATE = 0.6
 _LEAST_WORDS, _MOST_WORDS = 2_000, 70_000  # of a pass
 _WEIGHED_ROWS = 500
-_ROWS_AT_ONCE = 2_000
 
 
-@dataclass
-class Piece:
-    """A target sentence, and where it stands in its row."""
-
-    row: int
-    start: int
-    sentence: Sentence
-    words: Words
-
-
-class Learner:
+class Learner(Voting):
     def __init__(self, evidence: Evidence, corrections: Sequence[Sentence], workers: int, seed: int) -> None:
-        self.evidence, self.workers = evidence, workers
-        self.weights = [1.0] * len(evidence.sources)
         self._teachers = [number for number, source in enumerate(evidence.sources) if source.teaches]
         self._encoder = evidence.states[0].encoder if evidence.states else None
         self._schedule = WITH_ENCODER if self._encoder else WITHOUT_ENCODER
-        self._scheme = replace(evidence.sources[self._teachers[0]].scheme, reads_marks=True)
         given = {s.form: s for s in chain(*evidence.target.rows, corrections) if s.has_heads or s.has_marks}
         self._gold = [sentence for sentence in given.values() if len(sentence) <= LONGEST_LESSON][:LEARNING_ROWS]
         sides = {0: evidence.target} | {number + 1: evidence.sources[number].side for number in self._teachers}
         samples = {n: [s for row in evidence.learning_rows for s in side.rows[row]] for n, side in sides.items()}
         samples[0] += self._gold
-        inventory = Inventory.universal(self._scheme.functions, (s for sample in samples.values() for s in sample))
+        inventory = Inventory.universal(taught_scheme(evidence).functions, chain(*samples.values()))
         lexicon = Lexicon.of((sides[n].text.language, words_of(sample)) for n, sample in samples.items())
         languages = list(dict.fromkeys(side.text.language for side in sides.values()))
-        self.parser = Parser.untrained(languages, inventory, lexicon, self._encoder, self._schedule.alone, seed)
-        self._spellings = {n: lexicon.by_type(evidence.tokens[n], side.text.language) for n, side in sides.items()}
+        parser = Parser.untrained(languages, inventory, lexicon, self._encoder, self._schedule.alone, seed)
+        super().__init__(evidence, parser, [1.0] * len(evidence.sources), workers)
         if not self._encoder:
             rows = evidence.learning_rows
             texts = [(side.text.language, evidence.tokens[n].select(rows)) for n, side in sides.items()]
             links = {(0, place): evidence.links[n].select(rows) for place, n in enumerate(self._teachers, 1)}
             self.parser.ensemble.start_from(initial_embeddings(lexicon, texts, links))
-        self._with_features = [has_features(source.side.text.sentences) for source in evidence.sources]
 
     def learn(self) -> None:
         schedule, rows = self._schedule, self.evidence.learning_rows
@@ -108,40 +88,6 @@ class Learner:
             lessons = [lesson_from(piece.words, own) for piece, own in zip(pieces, beliefs, strict=True)]
             fit(lessons, *schedule.later, _LATER_RATE)
 
-    def annotate(self) -> list[Row]:
-        count = len(self.evidence.target.rows)
-        inventory, calibration = self.parser.inventory, self._schedule.with_votes
-        written: list[Row] = [()] * count
-        shards = np.array_split(np.arange(count), count // _ROWS_AT_ONCE + 1)
-        for rows in track(shards, "Annotating", len(shards)):
-            pieces = self._pieces(rows)
-            for piece, beliefs in zip(pieces, self._parse(pieces, self._annotations(rows)), strict=True):
-                written[piece.row] += (annotated(piece.sentence, beliefs, inventory, calibration),)
-        return written
-
-    def _words(self, text: int, rows: Ints) -> list[Words]:
-        states = self.evidence.states[text] if self.evidence.states else None
-        return words_in(self._spellings[text], self.evidence.tokens[text], states, rows)
-
-    def _pieces(self, rows: Ints) -> list[Piece]:
-        return [
-            Piece(row, start, sentence, words.cut(start, end))
-            for row, words in zip(rows.tolist(), self._words(0, rows), strict=True)
-            for sentence, start, end in stretches(self.evidence.target.rows[row])
-        ]
-
-    def _annotations(self, rows: Ints) -> dict[int, list[Annotation]]:
-        """For each row, what each source says."""
-        return {
-            row: [
-                self.parser.inventory.annotation(
-                    merged(source.side.rows[row]), source.scheme, whole=source.scheme.is_ud, with_features=with_features
-                )
-                for source, with_features in zip(self.evidence.sources, self._with_features, strict=True)
-            ]
-            for row in rows.tolist()
-        }
-
     def _source_lessons(self, number: int, annotations: dict[int, list[Annotation]]) -> list[Lesson]:
         lessons, rows = [], self.evidence.learning_rows
         for row, words in zip(rows.tolist(), self._words(number + 1, rows), strict=True):
@@ -153,27 +99,6 @@ class Learner:
                     heads = np.maximum(whole.heads[start:end] - start, 0)
                     lessons.append(Lesson(words.cut(start, end), heads, *(part[start:end] for part in whole[2:])))
         return lessons
-
-    def _ballot(self, piece: Piece, number: int, annotation: Annotation, weight: float) -> Ballot:
-        links = self.evidence.matrix(number, piece.row)[piece.start : piece.start + len(piece.sentence)]
-        return Ballot(annotation, links / np.maximum(links.sum(1, keepdims=True), 1), weight)
-
-    def _votes(self, piece: Piece, annotations: dict[int, list[Annotation]]) -> Votes:
-        sources = enumerate(zip(annotations[piece.row], self.weights, strict=True))
-        ballots = [
-            self._ballot(piece, n, own, weight)
-            for n, (own, weight) in sources
-            if len(own.heads) or (own.tags >= 0).any()
-        ]
-        inventory, sentence = self.parser.inventory, piece.sentence
-        scheme = replace(self._scheme, reads_marks=not sentence.has_heads)  # a person's heads never move
-        given = (
-            inventory.annotation(sentence, scheme, whole=True, with_features=False) if sentence.is_annotated else None
-        )
-        return Votes(ballots, given, inventory, len(sentence))
-
-    def _parse(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> list[Beliefs]:
-        return self.parser.parse([p.words for p in pieces], self.workers, lambda n: self._votes(pieces[n], annotations))
 
     def _weigh_sources(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> None:
         """A source's weight follows the share of its votes that the parser, on its own, agrees with."""

@@ -29,9 +29,9 @@ def head_links(evidence: Evidence, *, hard: bool) -> Evidence:
     totals = np.maximum(np.bincount(types, minlength=len(counts)) * len(evidence.links), counts.sum(1))
     shares = (counts + 1) / (totals[:, None] + 1)
     revised = [
-        links
-        if number in evidence.supplied
-        else _revised(links, shares[own, tags.ids[source_words]], source_words, hard)
+        _revised(links, shares[own, tags.ids[source_words]], source_words, hard)
+        if number in evidence.slips
+        else links  # the user's own
         for number, (links, (own, source_words)) in enumerate(zip(evidence.links, ends, strict=True))
     ]
     return replace(evidence, links=revised)

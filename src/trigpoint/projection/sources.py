@@ -12,7 +12,7 @@ from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import Scheme, scheme_of
 from trigpoint.corpus.sentence import BLANK, Sentence, words_of
 from trigpoint.corpus.spans import has_spans
-from trigpoint.formats.files import report_losses
+from trigpoint.models.inventory import has_features
 from trigpoint.text.retokenise import retokenised
 
 
@@ -30,30 +30,30 @@ class Source:
     scheme: Scheme
     has_syntax: bool
     has_spans: bool
+    has_features: bool
+    teaches: bool  # a UD parser can learn from it
 
     @classmethod
     def of(cls, side: Side, functions: Mapping[str, str] | None = None) -> Self:
         scheme, sentences = scheme_of(side.text, functions), side.text.sentences
         has_syntax = scheme.reads_marks or any(s.has_heads or set(s.upos) - {BLANK} for s in sentences)
-        source = cls(side, scheme, has_syntax, any(map(has_spans, sentences)))
+        teaches = scheme.is_ud and any(sentence.has_heads for sentence in sentences)
+        source = cls(side, scheme, has_syntax, any(map(has_spans, sentences)), has_features(sentences), teaches)
         if not (source.has_syntax or source.has_spans):
             cause = "has no annotation to project; a source needs trees, tags, Arg marks or BIO spans"
-            raise TrigpointError(f"{cause} (`trigpoint annotate` parses plain text)", side.text.path)
+            raise TrigpointError(f"{cause} (--parser LANG=MODEL parses plain text)", side.text.path)
         return source
 
     @property
     def language(self) -> str:
         return self.side.text.language
 
-    @property
-    def teaches(self) -> bool:
-        """Whether a UD parser can learn from it."""
-        return self.scheme.is_ud and any(sentence.has_heads for sentence in self.side.text.sentences)
+    def without_rows(self) -> Self:
+        return replace(self, side=Side(replace(self.side.text, sentences=[]), [], []))
 
-    def on_tokens_of(self, text: Side) -> Self:
+    def on_tokens_of(self, text: Side, losses: Counter[str]) -> Self:
         """A row without a parse keeps its words, which still help the aligner; it only casts no vote."""
         rows: list[Row] = []
-        losses = Counter[str]()
         for analysed, row in zip(self.side.rows, text.rows, strict=True):
             words = words_of(row)
             moved = retokenised(merged(analysed), words) if analysed else None
@@ -62,7 +62,6 @@ class Source:
                 lost = len(self.scheme.arguments(merged(analysed))) - len(self.scheme.arguments(moved))
                 losses["arguments that fell into one token with their verb"] += max(lost, 0)
             rows.append((moved or Sentence.of(words),) if words else ())
-        report_losses(self.side.text.path, losses)
         return replace(self, side=replace(self.side, rows=rows))
 
     def arguments(self, row: int) -> RowArguments | None:

@@ -1,16 +1,20 @@
 """How far to trust a projection, from what can be measured without a reference."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from trigpoint.alignment.slips import Slip, slipped_rows
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.raw import consensus
+from trigpoint.projection.sources import Source
 from trigpoint.scores.counts import percent
 
-_SAMPLED_ROWS = 2_000
+SAMPLED_ROWS = 2_000
 _WEAKEST_ROWS = 5
 _SHORTEST_JUDGED = 5  # words
 
@@ -25,17 +29,18 @@ class SourceSummary(NamedTuple):
 
 
 @dataclass
-class Summary:
-    rows: int
-    empty_rows: int
-    slipped_rows: int
-    coverage: float | None  # percent of target words with a link to some source
-    sources: list[SourceSummary]
-    weakest_rows: list[str]  # ids of the rows with the fewest links
-    counts: Counter[str] = field(default_factory=Counter)  # of what was written
+class Findings:
+    """What is noted while some rows are projected. It is plain data, and adds up over shards."""
+
+    rows: dict[str, int]
+    sources: list[dict[str, int]]
+    weakest: list[tuple[float, str]]  # links for each word, and the row's id
+    slips: list[list[Slip]]  # against each source
+    losses: list[dict[str, int]]  # of each source
+    written: dict[str, int]
 
     @classmethod
-    def of(cls, evidence: Evidence, weights: list[float] | None) -> Self:
+    def of(cls, evidence: Evidence, losses: Sequence[Counter[str]], written: Counter[str]) -> Self:
         words, lengths = evidence.tokens[0], evidence.tokens[0].lengths
         is_linked = np.zeros((len(evidence.sources), len(words.ids)), bool)
         for own, links in zip(is_linked, evidence.links, strict=True):
@@ -43,22 +48,55 @@ class Summary:
         by_row = np.diff(np.concatenate([[0], np.cumsum(is_linked.sum(0))])[words.offsets]) / np.maximum(lengths, 1)
         judged = np.flatnonzero(lengths >= _SHORTEST_JUDGED)
         weakest = judged[np.argsort(by_row[judged], kind="stable")[:_WEAKEST_ROWS]]
+        slips = [evidence.slips.get(number, []) for number in range(len(evidence.sources))]
+        rows = {
+            "all": len(words),
+            "empty": int((lengths == 0).sum()),
+            "slipped": int(slipped_rows(list(chain(*slips)), len(words)).sum()),
+            "words": len(words.ids),
+            "linked": int(is_linked.any(0).sum()),
+        }
         sources = [
-            SourceSummary(
-                source.language,
-                source.scheme.name if source.has_syntax else "spans",
-                sum(any(s.is_annotated or source.has_spans for s in row) for row in source.side.rows),
-                percent(int(own.sum()), len(own)),
-                confirmed,
-                weights[number] if weights else None,
-            )
-            for number, (source, own, confirmed) in enumerate(
-                zip(evidence.sources, is_linked, _confirmed(evidence), strict=True)
-            )
+            {
+                "analysed": sum(any(s.is_annotated or source.has_spans for s in row) for row in source.side.rows),
+                "linked": int(own.sum()),
+            }
+            for source, own in zip(evidence.sources, is_linked, strict=True)
         ]
-        coverage = percent(int(is_linked.any(0).sum()), len(words.ids))
-        ids = [evidence.target.ids[row] for row in weakest]
-        return cls(len(words), int((lengths == 0).sum()), evidence.slipped_rows, coverage, sources, ids)
+        ids = [(float(by_row[row]), evidence.target.ids[row]) for row in weakest]
+        return cls(rows, sources, ids, slips, list(map(dict, losses)), dict(written))
+
+
+@dataclass
+class Summary:
+    rows: int
+    empty_rows: int
+    slipped_rows: int
+    coverage: float | None  # percent of target words with a link to some source
+    sources: list[SourceSummary]
+    weakest_rows: list[str]  # ids of the rows with the fewest links
+    counts: Counter[str]  # of what was written
+
+    @classmethod
+    def of(
+        cls,
+        shards: Sequence[Findings],
+        sources: Sequence[Source],
+        confirmed: Sequence[float | None],
+        weights: Sequence[float],
+    ) -> Self:
+        rows, own = added_up(shard.rows for shard in shards), []
+        for number, source in enumerate(sources):
+            counts = added_up(shard.sources[number] for shard in shards)
+            scheme, linked = (
+                source.scheme.name if source.has_syntax else "spans",
+                percent(counts["linked"], rows["words"]),
+            )
+            weight = weights[number] if weights else None
+            own.append(SourceSummary(source.language, scheme, counts["analysed"], linked, confirmed[number], weight))
+        weakest = sorted(chain(*(shard.weakest for shard in shards)), key=lambda row: row[0])[:_WEAKEST_ROWS]
+        coverage, written = percent(rows["linked"], rows["words"]), added_up(shard.written for shard in shards)
+        return cls(rows["all"], rows["empty"], rows["slipped"], coverage, own, [row for _, row in weakest], written)
 
     def __str__(self) -> str:
         written = ", ".join(f"{count:,} {name}" for name, count in self.counts.items() if count)
@@ -81,9 +119,13 @@ class Summary:
         return "\n".join(lines + [f"Weakest rows: {', '.join(self.weakest_rows)}"] * bool(self.weakest_rows))
 
 
-def _confirmed(evidence: Evidence) -> list[float | None]:
+def added_up(parts: Iterable[Mapping[str, int]]) -> Counter[str]:
+    return sum(map(Counter, parts), Counter())
+
+
+def confirmed_shares(evidence: Evidence) -> list[float | None]:
     projected, confirmed = Counter[int](), Counter[int]()
-    for row in evidence.learning_rows[:_SAMPLED_ROWS].tolist():
+    for row in evidence.learning_rows[:SAMPLED_ROWS].tolist():
         alone = {
             n: {a[:2] for a in consensus([ballot], 1).arguments} for n, ballot in evidence.argument_ballots(row).items()
         }

@@ -1,6 +1,5 @@
 """Getting the target ready: what is the user's in it stays, and what an earlier run wrote goes."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,9 +9,9 @@ from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Row, Side, Text
 from trigpoint.corpus.provenance import checked, is_corrected, stamped, users_part
 from trigpoint.corpus.sentence import Sentence
-from trigpoint.text.rows import prepared
+from trigpoint.text.rows import prepared_side
 
-log = logging.getLogger(__name__)
+KEPT_TREES = "kept trees"
 
 
 def users_sentences(text: Text) -> list[Sentence]:
@@ -29,10 +28,8 @@ def users_sentences(text: Text) -> list[Sentence]:
 def prepared_target(target: Side, corrections: Sequence[Sentence], *, split: bool) -> Side:
     """`corrections` replace the sentences with the same words. `split` applies to plain text only."""
     known = {sentence.form: sentence for sentence in corrections}
-    if (own := users_sentences(target.text)) and sum(s.has_tree for s in own) == len(target.text.sentences):
-        log.warning(
-            "%s has a tree for every sentence, and they are all kept; give its bare words to project", target.text.path
-        )
+    if not target.text.plain:
+        users_sentences(target.text)  # refuses what cannot be kept
 
     def corrected(sentence: Sentence) -> Sentence:
         if (better := known.get(sentence.form)) is None or is_corrected(sentence):
@@ -42,11 +39,12 @@ def prepared_target(target: Side, corrections: Sequence[Sentence], *, split: boo
         )
         return checked(replace(better, comments=comments).with_comment("text", better.surface()))
 
-    rows = (
-        prepared(row, row_id, split=split and target.text.plain)
-        for row, row_id in zip(target.rows, target.ids, strict=True)
+    ready = prepared_side(target, split=split)
+    return (
+        replace(ready, rows=[tuple(map(corrected, row)) for row in ready.rows])
+        if known or not target.text.plain
+        else ready
     )
-    return replace(target, rows=[tuple(map(corrected, row)) for row in rows])
 
 
 def finished(before: Sequence[Row], after: Sequence[Row], counts: Counter[str]) -> Iterator[Sentence]:
@@ -56,6 +54,7 @@ def finished(before: Sequence[Row], after: Sequence[Row], counts: Counter[str]) 
             counts["sentences"] += 1
             counts["arguments"] += len(marked_arguments(sentence))
             counts["unsure pairs"] += len(marked_unsure(sentence))
+            counts[KEPT_TREES] += old.has_tree
             counts["spans"] += sum("Span=B" in items for items in sentence.misc)
             counts["sentences whose own annotation was kept"] += old.is_annotated
             yield stamped(old, sentence)

@@ -2,27 +2,41 @@
 
 import logging
 from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 
-from trigpoint.corpus.parallel import Row, Text
+from trigpoint.corpus.joining import part_ids
+from trigpoint.corpus.parallel import Row, Side, Text
 from trigpoint.corpus.sentence import BLANK, Sentence
 from trigpoint.text.sentences import split_row
 
 log = logging.getLogger(__name__)
 
 
-def prepared(row: Row, row_id: str, *, split: bool) -> Row:
-    """Each sentence with the `sent_id` and `text` that CoNLL-U requires. `split` is for plain text only."""
-    sentences = [part for sentence in row for part in (split_row(sentence) if split else [sentence])]
-    ids = [row_id] if len(sentences) == 1 else [f"{row_id}.{number}" for number in range(1, len(sentences) + 1)]
+def _prepared(row: Row, row_id: str, language: str, split: bool) -> Row:
+    """Each sentence with the `sent_id` and `text` that CoNLL-U requires."""
+    sentences = [part for sentence in row for part in (split_row(sentence, language) if split else [sentence])]
+    ids = [row_id] if len(sentences) == 1 else part_ids(row_id, len(sentences))
     return tuple(_labelled(sentence, sent_id) for sentence, sent_id in zip(sentences, ids, strict=True))
 
 
 def prepared_sentences(text: Text, *, split: bool) -> list[Sentence]:
     """Rows without a `sent_id` are numbered. Empty ones are counted and left out: CoNLL-U cannot hold them."""
-    if empty := sum(not len(sentence) for sentence in text.sentences):
-        log.warning("%s: %d empty rows are left out; the sent_ids keep the rest in place", text.path, empty)
-    numbered = ((number, sentence) for number, sentence in enumerate(text.sentences, 1) if len(sentence))
-    return [part for number, row in numbered for part in prepared((row,), str(number), split=split and text.plain)]
+    report_empty(text.path, sum(not len(sentence) for sentence in text.sentences))
+    ids = [sentence.sent_id or str(number) for number, sentence in enumerate(text.sentences, 1)]
+    side = Side(text, ids, [(sentence,) if len(sentence) else () for sentence in text.sentences])
+    return list(chain(*prepared_side(side, split=split).rows))
+
+
+def prepared_side(side: Side, *, split: bool) -> Side:
+    """Only plain text is split."""
+    text, rows = side.text, zip(side.rows, side.ids, strict=True)
+    return replace(side, rows=[_prepared(row, row_id, text.language, split and text.plain) for row, row_id in rows])
+
+
+def report_empty(path: Path, count: int) -> None:
+    if count:
+        log.warning("%s: %d empty rows are left out; the sent_ids keep the rest in place", path, count)
 
 
 def _labelled(sentence: Sentence, sent_id: str) -> Sentence:

@@ -1,39 +1,45 @@
-"""Splitting a row of plain text, such as a Bible verse, into its sentences."""
+"""Splitting a paragraph, or a row such as a Bible verse, into its sentences."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import regex
+import sentencex
 
 from trigpoint.corpus.sentence import Sentence
+from trigpoint.text.tokenizer import short_code
 
 _TERMINAL = regex.compile(r"\p{Sentence_Terminal}+")
 _CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Sentence_Terminal}]+")
 _QUOTE = regex.compile(r"\p{Quotation_Mark}")
-_LONGEST_ABBREVIATION = 3
+_ENCLOSING = regex.compile(r"[\p{Quotation_Mark}\p{Ps}\p{Pe}]+")
 
 
-def split_row(row: Sentence) -> list[Sentence]:
-    """Split after sentence-final punctuation that is followed by a word that is not in lower case."""
-    starts, position = [0], 0
-    while position < len(row):
-        position += 1
-        if _ends_sentence(row.form, position - 1, starts[-1]):
-            while position < len(row) and _trails(row, position):
-                position += 1
-            letters = (word[0] for word in row.form[position:] if word[0].isalnum())
-            if (first := next(letters, "")).isalpha() and not first.islower() and row.form[position] not in ",;:":
-                starts.append(position)
+def split_row(row: Sentence, language: str) -> list[Sentence]:
+    """Split where sentencex does, but never inside a token, nor before a word in lower case."""
+    if not _TERMINAL.search("".join(row.form[:-1])):
+        return [row]
+    starts = [0]
+    for position in _after_stops(row, language):
+        while position < len(row) and _trails(row, position):
+            position += 1
+        first = next((word[0] for word in row.form[position:] if word[0].isalnum()), "")
+        if first and not first.islower() and row.form[position] not in ",;:" and position > starts[-1] + 1:
+            starts.append(position)
     return [row.cut(start, end) for start, end in pairwise([*starts, len(row)])] if len(starts) > 1 else [row]
 
 
-def _ends_sentence(words: Sequence[str], position: int, start: int) -> bool:
-    if not _TERMINAL.fullmatch(words[position]) or position == start:
-        return False
-    before = words[position - 1]
-    is_short = len(before) == 1 or (before[0].isupper() and len(before) <= _LONGEST_ABBREVIATION)
-    is_abbreviation = (is_short and before.isalpha()) or (before.isdigit() and len(before) <= 2)  # or an ordinal
-    return not (words[position] == "." and is_abbreviation)
+def _after_stops(row: Sentence, language: str) -> list[int]:
+    # sentencex never splits between quotation marks or brackets, so it is shown none.
+    shown = [
+        "" if _ENCLOSING.fullmatch(word) else word if _TERMINAL.fullmatch(word) else f" {word}" for word in row.form
+    ]
+    text, letters = "".join(shown), accumulate(len("".join(word.split())) for word in shown)
+    ends = set(accumulate(len("".join(part.split())) for part in sentencex.segment(short_code(language), text)))
+    return [
+        n
+        for n, (word, end) in enumerate(zip(shown, letters, strict=True), 1)
+        if end in ends and _TERMINAL.fullmatch(word)
+    ]
 
 
 def _trails(row: Sentence, position: int) -> bool:

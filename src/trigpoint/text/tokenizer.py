@@ -1,4 +1,4 @@
-"""Tokenising: Moses rules for the languages that have them, Unicode word boundaries for the rest."""
+"""Tokenising: Moses rules for the languages that have them, ICU for scripts without spaces, else word boundaries."""
 
 import unicodedata
 from collections.abc import Callable
@@ -11,37 +11,40 @@ import regex
 from trigpoint.corpus.sentence import BLANK, Sentence
 
 # Moses has rules for more, but tears apart the combining marks of the Indic scripts and cannot segment Chinese.
-_MOSES_LANGUAGES = [
-    "ca",
-    "cs",
-    "de",
-    "el",
-    "en",
-    "es",
-    "et",
-    "fi",
-    "fr",
-    "ga",
-    "hu",
-    "is",
-    "it",
-    "lt",
-    "lv",
-    "nl",
-    "pl",
-    "pt",
-    "ro",
-    "ru",
-    "sk",
-    "sl",
-    "sv",
-]
-_THREE_LETTER_CODES = "cat ces deu ell eng spa est fin fra gle hun isl ita lit lav nld pol por ron rus slk slv swe"
-_MOSES_CODES = dict(zip(_MOSES_LANGUAGES + _THREE_LETTER_CODES.split(), _MOSES_LANGUAGES * 2, strict=True))
+_MOSES_CODES = dict(
+    pair.split(":")
+    for pair in [
+        "cat:ca",
+        "ces:cs",
+        "deu:de",
+        "ell:el",
+        "eng:en",
+        "spa:es",
+        "est:et",
+        "fin:fi",
+        "fra:fr",
+        "gle:ga",
+        "hun:hu",
+        "isl:is",
+        "ita:it",
+        "lit:lt",
+        "lav:lv",
+        "nld:nl",
+        "pol:pl",
+        "por:pt",
+        "ron:ro",
+        "rus:ru",
+        "slk:sk",
+        "slv:sl",
+        "swe:sv",
+    ]
+)
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"(?:(?![{_UNSPACED}])(?=[\p{{L}}\p{{N}}\p{{M}}\p{{Cf}}])\X)+"
-_TOKEN = regex.compile(rf"{_LETTERS}(?:(?:['’\-‐‑·]|(?<=\d)[.,:](?=\d)){_LETTERS})*['’]?|\.{{2,}}|\X")
+_TOKEN = regex.compile(
+    rf"((?:(?=[{_UNSPACED}])\X)+)|({_LETTERS}(?:(?:['’\-‐‑·]|(?<=\d)[.,:](?=\d)){_LETTERS})*['’]?|\.{{2,}}|\X)"
+)
 _BEYOND_MOSES = regex.compile(rf"[\p{{M}}\p{{Cf}}{_UNSPACED}]")
 _OPENING_QUOTE = regex.compile(r"‘|(?<![\p{L}\p{N}\p{M}])'(?=\p{L})")
 
@@ -52,6 +55,15 @@ def split_at_spaces(line: str) -> list[str]:
     return [token for token in tokens if token] if "" in tokens else tokens
 
 
+def short_code(language: str) -> str:
+    """
+    >>> short_code("deu"), short_code("pt-BR"), short_code("quc")
+    ('de', 'pt', 'quc')
+    """
+    code: str = regex.split("[-_]", language.lower())[0]
+    return _MOSES_CODES.get(code, code)
+
+
 class Tokenizer:
     """Splits a line into words without changing or losing a character, apart from white space.
 
@@ -60,7 +72,7 @@ class Tokenizer:
     """
 
     def __init__(self, language: str) -> None:
-        self._moses_language = _MOSES_CODES.get(regex.split("[-_]", language.lower())[0])
+        self._moses_language = short_code(language) if short_code(language) in _MOSES_CODES.values() else None
         self._split = lru_cache(maxsize=1 << 18)(self._split_afresh)
 
     def words(self, line: str) -> list[str]:
@@ -96,7 +108,14 @@ class Tokenizer:
             if "".join(words) == straight:
                 ends = accumulate(map(len, words))
                 return tuple(chunk[end - len(word) : end] for word, end in zip(words, ends, strict=True))
-        return tuple(_TOKEN.findall(chunk))
+        found = _TOKEN.findall(chunk)
+        return tuple(word for unspaced, other in found for word in (_segmented(unspaced) if unspaced else [other]))
+
+
+@lru_cache(maxsize=16)
+def tokenizer_for(language: str) -> Tokenizer:
+    """A shared one, which remembers the words that it has seen."""
+    return Tokenizer(language)
 
 
 def _close_quotes(words: tuple[str, ...], quoting: bool) -> tuple[tuple[str, ...], bool]:
@@ -106,6 +125,13 @@ def _close_quotes(words: tuple[str, ...], quoting: bool) -> tuple[tuple[str, ...
             parts = (word[:-1], word[-1]) if len(word) > 1 else (word,)
             return (*words[:position], *parts, *words[position + 1 :]), False
     return words, quoting
+
+
+def _segmented(run: str) -> list[str]:
+    """By ICU's dictionaries, which it chooses by script."""
+    from icu4py.breakers import WordBreaker
+
+    return list(WordBreaker(run, "und"))
 
 
 @cache

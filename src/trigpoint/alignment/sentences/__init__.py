@@ -1,0 +1,1 @@
+"""Sentence alignment, in time and memory that grow linearly with a document."""

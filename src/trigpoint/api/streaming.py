@@ -1,0 +1,147 @@
+"""Working through a large corpus shard by shard, so that memory is bounded and an interrupted run resumes.
+
+Finished shards wait in a hidden folder beside the output, each under a hash of its input and of the settings.
+"""
+
+import hashlib
+import json
+import logging
+import shutil
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar, overload
+
+from trigpoint.api.settings import File
+from trigpoint.corpus.choices import Format
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.sentence import Sentence
+from trigpoint.execution.processes import Build, in_processes
+from trigpoint.execution.progress import track
+from trigpoint.formats.conllu import read_conllu
+from trigpoint.formats.files import is_stream, write_chunks
+from trigpoint.formats.inputs import Input, write_sentences
+from trigpoint.formats.spool import Corpus, Shard
+from trigpoint.formats.stored import Arrays, open_model, save_model
+
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+Stored = tuple[dict[str, Any], Arrays]
+_KIND = "unfinished"
+
+
+class Result(NamedTuple):
+    texts: list[str]  # the shard's part of each output
+    notes: Any  # anything that JSON can hold
+
+
+class Deferred(Sequence[Item]):
+    """A large result, which is read back from its file only if it is used."""
+
+    def __init__(self, read: Callable[[], Sequence[Item]]) -> None:
+        self._read = read
+
+    @cached_property
+    def _items(self) -> Sequence[Item]:
+        return self._read()
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | Sequence[Item]:
+        return self._items[index]
+
+
+class Run:
+    def __init__(self, folder: Path, settings: str) -> None:
+        self._folder, self._settings = folder, settings
+        self._shards: list[str] = []
+
+    def learned(self, learn: Callable[[], Stored]) -> Stored:
+        """What an interrupted run with the same settings had learned, or else the result of `learn`."""
+        with suppress(TrigpointError), open_model(self._folder / "model", _KIND) as (saved, arrays):
+            if saved["settings"] == self._settings:
+                return saved["learned"], arrays
+        for stale in self._folder.glob("*.shard*"):
+            stale.unlink()
+        description, arrays = learn()
+        save_model(self._folder / "model", _KIND, {"settings": self._settings, "learned": description}, arrays)
+        return description, arrays
+
+    def work(self, corpus: Corpus, build: Build[Shard, Result], workers: int, scheduler: str | None) -> list[Any]:
+        """Do the shards that are not done yet. Gives each shard's notes."""
+        started: deque[str] = deque()
+
+        def undone() -> Iterator[Shard]:
+            for shard in track(corpus.shards(), "Working through the corpus", corpus.shard_count):
+                self._shards.append(name := fingerprint(self._settings, shard.digest()))
+                if not self._path(name, "").exists():
+                    started.append(name)
+                    yield shard
+
+        fresh = 0
+        for texts, notes in in_processes(build, undone(), workers, scheduler):
+            name, fresh = started.popleft(), fresh + 1
+            for part, text in enumerate(texts):
+                write_chunks(self._path(name, part), [text])
+            write_chunks(self._path(name, ""), [json.dumps(notes)])  # last, because it says that the shard is whole
+        if fresh < len(self._shards):
+            log.info("%d of %d shards were taken from an interrupted run", len(self._shards) - fresh, len(self._shards))
+        return [json.loads(self._path(name, "").read_bytes()) for name in self._shards]
+
+    def paths(self, part: int) -> list[Path]:
+        return [self._path(name, part) for name in self._shards]
+
+    def texts(self, part: int) -> Iterator[str]:
+        return (path.read_bytes().decode() for path in self.paths(part))
+
+    def sentences(self, output: Path | None, kind: Format) -> Sequence[Sentence]:
+        """Put the shards' CoNLL-U together."""
+        sentences = chain.from_iterable(map(read_conllu, self.paths(0)))
+        if output is None:
+            return list(sentences)
+        if kind == "conllu":
+            write_chunks(output, self.texts(0))
+        else:
+            write_sentences(output, sentences, kind)
+        return Deferred(lambda: Input("", output, kind).read().sentences)
+
+    def _path(self, name: str, part: int | str) -> Path:
+        return self._folder / f"{name}.shard{part}"
+
+
+@contextmanager
+def resumable(output: Path | None, *settings: object) -> Iterator[Run]:
+    """`settings` are all that results depend on, apart from a shard's own rows."""
+    key = fingerprint(version("trigpoint"), *settings)
+    if output is None or is_stream(output):
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Run(Path(scratch), key)
+        return
+    folder = output.resolve().with_name(f".{output.resolve().name}.unfinished")
+    try:
+        folder.mkdir(0o700, exist_ok=True)
+    except OSError as error:
+        raise TrigpointError(f"cannot be written ({error.strerror})", folder) from error
+    yield Run(folder, key)
+    shutil.rmtree(folder)
+
+
+def fingerprint(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:32]
+
+
+def model_fingerprint(name: File | None) -> str:
+    """A name, and the state of the files if it is a folder's, since a model can be trained again in its place."""
+    files: Iterable[Path] = sorted(Path(name).rglob("*")) if name and Path(name).is_dir() else []
+    return fingerprint(str(name), [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])

@@ -1,0 +1,97 @@
+"""Running shards in other processes, on this machine or on a Dask cluster. Python's own work does not share threads."""
+
+import os
+import secrets
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from typing import Any, TypeVar
+
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.execution.shards import collected
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
+Build = Callable[[], Callable[[Shard], Result]]
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+_CONNECTING = 10  # seconds
+
+
+@dataclass(frozen=True)
+class _Job:
+    build: Build[Any, Any] = field(compare=False)
+    name: str = field(default_factory=secrets.token_hex)
+
+    def run(self, shard: Any) -> Any:
+        return _function_of(self)(shard)
+
+
+_served: list[_Job] = []  # in a worker of this machine
+
+
+def in_processes(
+    build: Build[Shard, Result], shards: Iterable[Shard], workers: int, scheduler: str | None
+) -> Iterator[Result]:
+    """Like `map`, with the function that each worker builds for itself, once."""
+    if scheduler:
+        return _on_cluster(build, shards, scheduler)
+    return map(build(), shards) if workers == 1 else _on_this_machine(build, shards, workers)
+
+
+def _on_this_machine(build: Build[Shard, Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
+    # Unlike the standard library's pool, loky's does not run the user's script again in each worker.
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(_Job(build), os.getpid()), env=_ONE_THREAD)
+    try:
+        yield from collected((pool.submit(_work_here, shard) for shard in shards), workers)
+    except BrokenProcessPool as error:
+        cause = "a worker was killed, perhaps for memory; run again to resume, with fewer --workers"
+        raise TrigpointError(cause) from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _serve(job: _Job, parent: int) -> None:
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    _served.append(job)
+
+
+def _work_here(shard: Any) -> Any:
+    return _served[0].run(shard)
+
+
+@lru_cache(maxsize=1)
+def _function_of(job: _Job) -> Callable[[Any], Any]:
+    return job.build()
+
+
+def _on_cluster(build: Build[Shard, Result], shards: Iterable[Shard], address: str) -> Iterator[Result]:
+    try:
+        from distributed import Client, KilledWorker
+        from distributed.client import FutureCancelledError
+    except ImportError as error:
+        raise TrigpointError("--scheduler needs Dask: pip install 'trigpoint[cluster]'") from error
+    try:
+        with Client(address, timeout=_CONNECTING, set_as_default=False) as client, warnings.catch_warnings():
+            # Data goes inside tasks, which are run again when a worker dies; scattered data would be lost with it.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            job = client.submit(partial(_Job, build), pure=False)
+            running = (client.submit(partial(_Job.run, shard=shard), job, pure=False) for shard in shards)
+            yield from collected(running, max(sum(client.nthreads().values()), 1))
+    except (OSError, ValueError, KilledWorker, FutureCancelledError) as error:
+        if isinstance(error, TrigpointError):
+            raise
+        cause = str(error).partition("\n")[0]
+        raise TrigpointError(f"the cluster at {address} failed ({cause}); run again to resume") from error

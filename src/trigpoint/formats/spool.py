@@ -1,0 +1,185 @@
+"""Parallel inputs copied to disk unparsed and joined, so that any rows can be read back in bounded memory."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from trigpoint.corpus.arrays import Ints, gather, offsets_of
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.joining import Listing, Rows, joined_rows, strings
+from trigpoint.corpus.links import Links
+from trigpoint.corpus.parallel import Side, Text, rows_of
+from trigpoint.corpus.tokens import Tokens
+from trigpoint.execution.progress import track
+from trigpoint.formats.records import Reading, Record
+
+WHOLE_ROWS = 30_000  # a corpus up to this size is worked on in memory
+SHARD_ROWS = 5_000
+_RUN = 100  # rows; a sample is drawn in runs, so that slipped stretches show in it
+_IN_MEMORY = 1 << 24  # bytes of an input
+_BATCH = 2_000  # records
+_RARE_MARKS, _NOTED = ("checked = yes", "Arg=", "Span="), 500  # so many entries with each are always in a sample
+
+
+class Part(NamedTuple):
+    """One input's records in a shard."""
+
+    reading: Reading
+    data: bytes  # the records' texts, each ended by a zero byte, which no input holds
+    ids: list[str]
+    lines: Ints
+    sizes: Ints  # the records of each row
+
+    @property
+    def texts(self) -> list[str]:
+        return self.data.decode().split("\0")[:-1]
+
+    def text(self) -> Text:
+        own, records = self.reading, zip(self.ids, self.lines.tolist(), self.texts, strict=True)
+        return Text(own.language, own.path, list(map(own.sentence, records)), own.plain, own.has_marks)
+
+    def tokens(self, checked: bool) -> Tokens:
+        if checked and not self.reading.plain:
+            entries = Tokens.of(sentence.form for sentence in self.text().sentences)
+        else:
+            entries = Tokens.of(map(self.reading.words, self.texts, self.lines.tolist()))
+        return Tokens(entries.types, entries.ids, entries.offsets[offsets_of(self.sizes)])
+
+
+@dataclass(frozen=True)
+class Shard:
+    ids: list[str]
+    parts: list[Part]
+    links: Mapping[int, Links] = field(default_factory=dict)  # that the user supplied for some inputs
+
+    def sides(self) -> list[Side]:
+        texts = ((part.text(), offsets_of(part.sizes)[:-1], part.sizes) for part in self.parts)
+        return [Side(text, self.ids, rows_of(text, starts, sizes)) for text, starts, sizes in texts]
+
+    def digest(self) -> str:
+        """Of the content alone: where it stands in its files changes no result."""
+        digest = hashlib.sha256("\0".join(self.ids).encode())
+        for part in self.parts:
+            digest.update(part.sizes.astype(np.int64).tobytes())
+            digest.update(part.data)
+        for links in self.links.values():
+            digest.update(links.keys.tobytes() + links.probability.tobytes())
+        return digest.hexdigest()
+
+
+class _Spool:
+    def __init__(self, reading: Reading, records: Iterable[Record], file: IO[bytes]) -> None:
+        self.reading, self._file = reading, file
+        ids, lines, sizes, remaining = [strings([])], [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], iter(records)
+        noted: dict[str, list[int]] = {} if reading.plain else {mark: [] for mark in _RARE_MARKS}
+        for batch in track(iter(lambda: list(islice(remaining, _BATCH)), []), f"Reading {reading.path.name}"):
+            own_ids, own_lines, texts = zip(*batch, strict=True)
+            whole = "\0".join([*texts, ""])
+            for mark, found in noted.items():
+                if len(found) < _NOTED and mark in whole:
+                    found += [(len(ids) - 1) * _BATCH + n for n, text in enumerate(texts) if mark in text][:_NOTED]
+            file.write(data := whole.encode())
+            sizes.append(np.diff(np.flatnonzero(np.frombuffer(data, np.uint8) == 0), prepend=-1))
+            ids.append(strings(own_ids))
+            lines.append(np.array(own_lines))
+        file.flush()
+        self.listing = Listing(reading.path, np.concatenate(ids), np.concatenate(lines), reading.plain)
+        self.noted = list(chain(*noted.values()))
+        self._offsets = offsets_of(np.concatenate(sizes))
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self._offsets)
+
+    def part(self, starts: Ints, sizes: Ints) -> Part:
+        entries = gather(np.stack([starts, starts + sizes], 1).ravel(), 2 * np.arange(len(starts)))[1]
+        pieces = []
+        for run in np.split(entries, np.flatnonzero(np.diff(entries) != 1) + 1) if len(entries) else []:
+            self._file.seek(self._offsets[run[0]])
+            pieces.append(self._file.read(self._offsets[run[-1] + 1] - self._offsets[run[0]]))
+        ids, lines = self.listing.ids[entries].tolist(), self.listing.lines[entries]
+        return Part(self.reading, b"".join(pieces), ids, lines, sizes)
+
+
+class Corpus:
+    """The rows of the first input, in all inputs."""
+
+    def __init__(self, spools: Sequence[_Spool], rows: Sequence[Rows]) -> None:
+        self._spools, self._rows = spools, rows
+        self.links: dict[int, Links] = {}
+
+    def __len__(self) -> int:
+        return len(self._rows[0].ids)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self) > WHOLE_ROWS
+
+    def shard(self, rows: Ints | None = None) -> Shard:
+        chosen = slice(None) if rows is None else rows
+        pairs = zip(self._spools, self._rows, strict=True)
+        parts = [spool.part(own.starts[chosen], own.sizes[chosen]) for spool, own in pairs]
+        links = {number: own if rows is None else own.select(rows) for number, own in self.links.items()}
+        return Shard(self._rows[0].ids[chosen].tolist(), parts, links)
+
+    @property
+    def shard_count(self) -> int:
+        return max(len(self) // SHARD_ROWS, 1)
+
+    def shard_rows(self) -> Iterator[Ints]:
+        """The last shard takes what is left over, so that none is too small to show how words behave."""
+        edges = [*range(0, self.shard_count * SHARD_ROWS, SHARD_ROWS), len(self)]
+        return (np.arange(start, end) for start, end in pairwise(edges))
+
+    def shards(self) -> Iterator[Shard]:
+        return map(self.shard, self.shard_rows())
+
+    def sample(self, size: int, seed: int) -> Ints:
+        """About so many rows, in order; a smaller sample is part of a larger one. Rows that are empty do not count."""
+        runs = np.random.default_rng(seed).permutation(-(-len(self) // _RUN))
+        lead = self._spools[0].lengths[self._rows[0].starts] > 1
+        filled = np.cumsum(np.add.reduceat(lead, np.arange(0, len(self), _RUN), dtype=np.int64)[runs])
+        rows = (runs[: np.searchsorted(filled, size) + 1, None] * _RUN + np.arange(_RUN)).ravel()
+        rows = rows[rows < len(self)]
+        noted = [np.flatnonzero(np.isin(own.starts, s.noted)) for s, own in zip(self._spools, self._rows, strict=True)]
+        return np.unique(np.concatenate([rows[lead[rows]], *noted]))
+
+    def shards_of(self, rows: Ints) -> Iterator[Shard]:
+        pieces = np.array_split(rows, len(rows) // SHARD_ROWS + 1)
+        return map(self.shard, track(pieces, "Reading", len(pieces)))
+
+
+def tokens_in(shards: Iterable[Shard], *, checked: bool = False) -> list[Tokens]:
+    """Each input's words, without ever holding their annotation. Unless `checked`, faults in that go unseen."""
+    pieces = [[part.tokens(checked) for part in shard.parts] for shard in shards]
+    return [Tokens.concatenate(own) for own in zip(*pieces, strict=True)]
+
+
+@contextmanager
+def spooled(inputs: Sequence[tuple[Reading, Iterable[Record]]], folder: Path | None) -> Iterator[Corpus]:
+    """The copies go into `folder`, or the system's temporary one, and have no names, so nothing can be left behind."""
+    place = str(folder or tempfile.gettempdir())
+    with ExitStack() as stack:
+        try:
+            files = [tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=place) for _ in inputs]  # noqa: SIM115 (see below)
+            for file in files:
+                stack.callback(_discard, file)
+            spools = [_Spool(reading, records, file) for (reading, records), file in zip(inputs, files, strict=True)]
+        except OSError as error:
+            raise TrigpointError(f"cannot hold a working copy of the inputs ({error.strerror})", Path(place)) from error
+        listings = [spool.listing for spool in spools]
+        if len(spools) == 1 and not listings[0].plain:  # with nothing to join, a treebank's ids may be anything
+            listings[0] = listings[0]._replace(ids=np.zeros_like(listings[0].ids))
+        yield Corpus(spools, joined_rows(listings))
+
+
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # on a full disk, closing tries once more to write
+        file.close()

@@ -1,0 +1,27 @@
+"""Whatever can parse a text by name: a saved Trigpoint model or a spaCy pipeline."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from trigpoint.corpus.sentence import Sentence
+from trigpoint.formats.stored import is_model
+
+Parse = Callable[[Sequence[Sentence]], list[Sentence]]
+
+
+def saved_parser(folder: Path, language: str, workers: int, encoder_copy: str | None = None) -> Parse:
+    from trigpoint.models.parser import Parser
+    from trigpoint.models.states import reopen_encoder
+    from trigpoint.models.supervised import annotate_sentences
+
+    parser = Parser.load(folder)
+    encoder = reopen_encoder(parser.encoder, encoder_copy, parser.state_size, workers)
+    return lambda sentences: annotate_sentences(parser, language, sentences, encoder, workers)
+
+
+def named_parser(name: str, language: str, workers: int) -> Parse:
+    if is_model(Path(name)):
+        return saved_parser(Path(name), language, workers)
+    from trigpoint.models.spacy_pipeline import SpacyPipeline
+
+    return SpacyPipeline(name, language).parse

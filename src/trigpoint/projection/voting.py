@@ -1,0 +1,103 @@
+"""A parser at work on a target, with the sources' votes as its advice."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from trigpoint.corpus.arrays import Ints
+from trigpoint.corpus.parallel import Row
+from trigpoint.corpus.rows import merged, stretches
+from trigpoint.corpus.schemes import Scheme
+from trigpoint.corpus.sentence import Sentence
+from trigpoint.execution.progress import track
+from trigpoint.models.beliefs import Beliefs, Calibration, annotated
+from trigpoint.models.inventory import Annotation
+from trigpoint.models.parser import Parser
+from trigpoint.models.reader import Words, words_in
+from trigpoint.projection.ballots import Ballot, Votes
+from trigpoint.projection.evidence import Evidence
+
+_WITH_ENCODER, _WITHOUT_ENCODER = Calibration(0.5, -0.6, 0.96, 0.8), Calibration(0.55, -0.85, 0.97, 0.5)
+_ROWS_AT_ONCE = 2_000
+
+
+@dataclass
+class Piece:
+    """A target sentence, and where it stands in its row."""
+
+    row: int
+    start: int
+    sentence: Sentence
+    words: Words
+
+
+def taught_scheme(evidence: Evidence) -> Scheme:
+    return replace(next(source.scheme for source in evidence.sources if source.teaches), reads_marks=True)
+
+
+class Voting:
+    def __init__(self, evidence: Evidence, parser: Parser, weights: list[float], workers: int) -> None:
+        self.evidence, self.parser, self.weights, self.workers = evidence, parser, weights, workers
+        self._scheme = taught_scheme(evidence)
+        self._spellings: dict[int, Ints] = {}
+
+    def annotate(self) -> list[Row]:
+        count = len(self.evidence.target.rows)
+        inventory, calibration = self.parser.inventory, _WITH_ENCODER if self.parser.encoder else _WITHOUT_ENCODER
+        written: list[Row] = [()] * count
+        shards = np.array_split(np.arange(count), count // _ROWS_AT_ONCE + 1)
+        for rows in track(shards, "Annotating", len(shards)):
+            pieces = self._pieces(rows)
+            for piece, beliefs in zip(pieces, self._parse(pieces, self._annotations(rows)), strict=True):
+                written[piece.row] += (annotated(piece.sentence, beliefs, inventory, calibration),)
+        return written
+
+    def _words(self, text: int, rows: Ints) -> list[Words]:
+        if text not in self._spellings:
+            language = self.evidence.sources[text - 1].language if text else self.evidence.target.text.language
+            self._spellings[text] = self.parser.lexicon.by_type(self.evidence.tokens[text], language)
+        states = self.evidence.states[text] if self.evidence.states else None
+        return words_in(self._spellings[text], self.evidence.tokens[text], states, rows)
+
+    def _pieces(self, rows: Ints) -> list[Piece]:
+        return [
+            Piece(row, start, sentence, words.cut(start, end))
+            for row, words in zip(rows.tolist(), self._words(0, rows), strict=True)
+            for sentence, start, end in stretches(self.evidence.target.rows[row])
+        ]
+
+    def _annotations(self, rows: Ints) -> dict[int, list[Annotation]]:
+        """For each row, what each source says."""
+        return {
+            row: [
+                self.parser.inventory.annotation(
+                    merged(source.side.rows[row]),
+                    source.scheme,
+                    whole=source.scheme.is_ud,
+                    with_features=source.has_features,
+                )
+                for source in self.evidence.sources
+            ]
+            for row in rows.tolist()
+        }
+
+    def _ballot(self, piece: Piece, number: int, annotation: Annotation, weight: float) -> Ballot:
+        links = self.evidence.matrix(number, piece.row)[piece.start : piece.start + len(piece.sentence)]
+        return Ballot(annotation, links / np.maximum(links.sum(1, keepdims=True), 1), weight)
+
+    def _votes(self, piece: Piece, annotations: dict[int, list[Annotation]]) -> Votes:
+        sources = enumerate(zip(annotations[piece.row], self.weights, strict=True))
+        ballots = [
+            self._ballot(piece, n, own, weight)
+            for n, (own, weight) in sources
+            if len(own.heads) or (own.tags >= 0).any()
+        ]
+        inventory, sentence = self.parser.inventory, piece.sentence
+        scheme = replace(self._scheme, reads_marks=not sentence.has_heads)  # a person's heads never move
+        given = (
+            inventory.annotation(sentence, scheme, whole=True, with_features=False) if sentence.is_annotated else None
+        )
+        return Votes(ballots, given, inventory, len(sentence))
+
+    def _parse(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> list[Beliefs]:
+        return self.parser.parse([p.words for p in pieces], self.workers, lambda n: self._votes(pieces[n], annotations))
