@@ -8,6 +8,10 @@ from trigpoint.corpus.arguments import Argument, marked_arguments
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.sentence import BLANK, Sentence
+from trigpoint.corpus.to_ud.conversion import Conversion
+from trigpoint.corpus.to_ud.english import ENGLISH
+from trigpoint.corpus.to_ud.german import GERMAN
+from trigpoint.corpus.to_ud.words import VERBAL
 
 UPOS = (
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
@@ -32,6 +36,7 @@ class Scheme:
     functions: Mapping[str, str]
     verb_tags: frozenset[str] = frozenset({"VERB"})
     reads_marks: bool = False  # the text has `Arg`, and is taken at its word
+    to_ud: Conversion | None = None  # `functions` then applies to the converted tree
 
     @property
     def is_ud(self) -> bool:
@@ -40,9 +45,13 @@ class Scheme:
     def function(self, relation: str) -> str | None:
         return self.functions.get(relation) or self.functions.get(relation.partition(":")[0])
 
+    def unknown(self, counts: Counter[str]) -> Counter[str]:
+        return Counter({label: n for label, n in counts.items() if label.partition(":")[0] not in self.labels})
+
     def arguments(self, sentence: Sentence) -> list[Argument]:
         if self.reads_marks:
             return marked_arguments(sentence)
+        sentence = self.to_ud(sentence) if self.to_ud else sentence
         copular = {head for head, relation in zip(sentence.head, sentence.deprel, strict=True) if relation == "cop"}
         return [
             Argument(head - 1, word, function)
@@ -61,7 +70,6 @@ UD = Scheme("UD 2", frozenset(UD_RELATIONS), _same(*UD_FUNCTIONS))
 _OLDER_FUNCTIONS = _same("nsubj", "csubj", "iobj", "ccomp", "xcomp") | {
     "dobj": "obj", "nsubjpass": "nsubj", "csubjpass": "csubj",
 }  # fmt: skip
-_AUXILIARIES_AS_HEADS = frozenset({"VERB", "AUX"})
 # What the functions of LFG grammars are called in UD.
 UD_EQUIVALENTS = {
     "SUBJ": "nsubj", "OBJ": "obj", "OBJ-TH": "iobj", "OBJth": "iobj", "OBJben": "iobj", "OBJ2": "iobj", "COMP": "ccomp",
@@ -124,119 +132,19 @@ _SCHEMES = (
         ),
         _OLDER_FUNCTIONS,
     ),
-    Scheme(
-        "spaCy English",
-        frozenset(
-            [
-                "ROOT",
-                "acl",
-                "acomp",
-                "advcl",
-                "advmod",
-                "agent",
-                "amod",
-                "appos",
-                "attr",
-                "aux",
-                "auxpass",
-                "case",
-                "cc",
-                "ccomp",
-                "compound",
-                "conj",
-                "csubj",
-                "csubjpass",
-                "dative",
-                "dep",
-                "det",
-                "dobj",
-                "expl",
-                "intj",
-                "mark",
-                "meta",
-                "neg",
-                "nmod",
-                "npadvmod",
-                "nsubj",
-                "nsubjpass",
-                "nummod",
-                "oprd",
-                "parataxis",
-                "pcomp",
-                "pobj",
-                "poss",
-                "preconj",
-                "predet",
-                "prep",
-                "prt",
-                "punct",
-                "quantmod",
-                "relcl",
-                "xcomp",
-            ]
-        ),
-        _OLDER_FUNCTIONS | {"dative": "iobj", "agent": "obl:agent", "oprd": "xcomp"},
-        _AUXILIARIES_AS_HEADS,
-    ),
-    Scheme(
-        "spaCy German",
-        frozenset(
-            [
-                "ROOT",
-                "ac",
-                "adc",
-                "ag",
-                "ams",
-                "app",
-                "avc",
-                "cc",
-                "cd",
-                "cj",
-                "cm",
-                "cp",
-                "cvc",
-                "da",
-                "dep",
-                "dm",
-                "ep",
-                "ju",
-                "mnr",
-                "mo",
-                "ng",
-                "nk",
-                "nmc",
-                "oa",
-                "oa2",
-                "oc",
-                "og",
-                "op",
-                "par",
-                "pd",
-                "pg",
-                "ph",
-                "pm",
-                "pnc",
-                "punct",
-                "rc",
-                "re",
-                "rs",
-                "sb",
-                "sbp",
-                "sp",
-                "svp",
-                "uc",
-                "vo",
-            ]
-        ),
-        {"sb": "nsubj", "oa": "obj", "oa2": "obj", "og": "obj", "da": "iobj", "oc": "ccomp"}
-        | {"op": "obl:arg", "sbp": "obl:agent"},
-        _AUXILIARIES_AS_HEADS,
+    *(
+        Scheme(f"spaCy {language}", frozenset({"ROOT", *rules.relations}), UD.functions, to_ud=rules)
+        for language, rules in (("English", ENGLISH), ("German", GERMAN))
     ),
 )
 
 
 def ud_function(function: str) -> str:
     return UD_EQUIVALENTS.get(function) or ("obl:arg" if function.startswith("OBL") else function)
+
+
+def closest_scheme(labels: Counter[str]) -> Scheme:
+    return min(_SCHEMES, key=lambda scheme: scheme.unknown(labels).total())
 
 
 def scheme_of(text: Text, functions: Mapping[str, str] | None = None) -> Scheme:
@@ -248,12 +156,8 @@ def scheme_of(text: Text, functions: Mapping[str, str] | None = None) -> Scheme:
     if text.has_marks:
         return Scheme("marks", frozenset(), {}, reads_marks=True)
     reads_marks = any(map(marked_arguments, text.sentences))
-
-    def unknown(scheme: Scheme) -> Counter[str]:
-        return Counter({label: n for label, n in counts.items() if label.partition(":")[0] not in scheme.labels})
-
-    scheme = min(_SCHEMES, key=lambda candidate: unknown(candidate).total())
-    if (strange := unknown(scheme)).total() > (1 - LEAST_KNOWN_SHARE) * counts.total():
+    scheme = closest_scheme(counts)
+    if (strange := scheme.unknown(counts)).total() > (1 - LEAST_KNOWN_SHARE) * counts.total():
         if not reads_marks and functions is None:
             labels = [label for label, _ in strange.most_common(5)]
             line = next(sentence.line for sentence in text.sentences if labels[0] in sentence.deprel)
@@ -265,6 +169,8 @@ def scheme_of(text: Text, functions: Mapping[str, str] | None = None) -> Scheme:
             )
         # Its tags are as unknown as its relations, so any head may be a verb.
         scheme = Scheme("unknown", frozenset(), {}, frozenset(tag for s in text.sentences for tag in s.upos))
+    if functions is not None and scheme.to_ud:  # a user's table is about the tree as it is, auxiliary heads and all
+        return replace(scheme, functions=functions, verb_tags=frozenset(VERBAL), to_ud=None)
     if functions is not None:
         return replace(scheme, functions=functions)
     return replace(scheme, reads_marks=reads_marks)

@@ -1,0 +1,1 @@
+"""Turning the trees of other dependency schemes into content-head Universal Dependencies."""
