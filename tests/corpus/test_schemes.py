@@ -24,6 +24,8 @@ def arguments(sentence, functions=None):
         ("take/VERB/0/root it/PRON/1/dobj", "UD 1", [(0, 1, "obj")]),
         ("give/VERB/0/ROOT me/PRON/1/dative", "spaCy English", [(0, 1, "iobj")]),
         ("er/PRON/2/sb hat/AUX/0/ROOT es/PRON/2/oa", "spaCy German", [(1, 0, "nsubj"), (1, 2, "obj")]),
+        ("er/PRON/2/sb will/AUX/0/root gehen/VERB/2/oc", "spaCy German", [(2, 0, "nsubj")]),
+        ("hit/VERB/0/ROOT by/ADP/1/agent us/PRON/2/pobj", "spaCy English", [(0, 2, "obl:agent")]),
     ],
 )
 def test_arguments_follow_from_the_scheme(text, name, expected):
@@ -40,3 +42,8 @@ def test_an_unknown_scheme_needs_a_table():
 def test_marks_are_taken_at_their_word():
     sentence = with_arguments(tree("we/PRON/2/nsubj ran/VERB/0/root home/ADV/2/advmod"), [Argument(1, 2, "OBL")])
     assert arguments(sentence)[1] == [(1, 2, "OBL")]
+
+
+def test_a_users_table_is_about_the_unconverted_tree():
+    sentence = tree("er/PRON/2/sb will/AUX/0/ROOT gehen/VERB/2/oc")
+    assert arguments(sentence, {"sb": "nsubj", "oc": "xcomp"})[1] == [(1, 0, "nsubj"), (1, 2, "xcomp")]

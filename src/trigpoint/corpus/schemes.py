@@ -133,7 +133,7 @@ _SCHEMES = (
         _OLDER_FUNCTIONS,
     ),
     *(
-        Scheme(f"spaCy {language}", frozenset({"ROOT", *rules.relations}), UD.functions, to_ud=rules)
+        Scheme(f"spaCy {language}", frozenset({"ROOT", "root", *rules.relations}), UD.functions, to_ud=rules)
         for language, rules in (("English", ENGLISH), ("German", GERMAN))
     ),
 )

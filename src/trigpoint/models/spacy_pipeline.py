@@ -40,7 +40,9 @@ class SpacyPipeline:
     def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """One tree for each sentence. Its words, comments, multiword tokens and MISC stay as they are."""
         docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences if len(sentence)), batch_size=_BATCH)
-        parsed = (_with_tree(one, next(docs)) if len(one) else one for one in track(sentences, "Parsing", len(sentences)))
+        parsed = (
+            _with_tree(one, next(docs)) if len(one) else one for one in track(sentences, "Parsing", len(sentences))
+        )
         return list(map(self._to_ud, parsed) if self._to_ud else parsed)
 
     def _doc(self, sentence: Sentence) -> "Doc":

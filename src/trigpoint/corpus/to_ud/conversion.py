@@ -63,13 +63,14 @@ class Conversion:
 
 
 def flatten_coordination(word: Word) -> None:
-    """Conjuncts hang from the first, and a conjunction from the conjunct after it."""
+    """Conjuncts hang from the first, not each from the one before."""
     if word.label == "conj" and word.head.label == "conj":
         word.attach(word.head.head)
 
 
 def attach_conjunction(word: Word) -> None:
-    if word.label == "cc" and word.upos == "CCONJ":
+    """To the conjunct after it. The tag keeps out TIGER's `cc`, which is a comparison."""
+    if word.label == "cc" and word.upos == "CCONJ" and not word.is_top:
         first = word.head.head if word.head.label == "conj" else word.head
         later = (one for one in first.children("conj") if word.head.position < word.position < one.position)
         word.attach(next(later, word.head), "cc")

@@ -5,6 +5,8 @@ from trigpoint.corpus.to_ud.words import Word, always, both, has, is_clause, mod
 
 _BE = {"be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m", "’s", "’re", "’m"}
 _FIXED = {("because", "of"), ("instead", "of"), ("according", "to"), ("due", "to"), ("such", "as"), ("prior", "to")}
+_PLACES = {"here", "there", "where", "how", "back", "away"}
+_TELLING = {"told", "tells", "asked", "asks"}
 _FINITE = ("VBD", "VBP", "VBZ", "MD")
 
 
@@ -25,6 +27,7 @@ def _copula(word: Word) -> None:
     """In *is red*, *is a boat* and *is in port*, the predicate becomes the head; *there is* keeps its verb."""
     if word.form in _BE and not word.child("expl"):
         places = [one for one in word.children("prep") if one.position > word.position and not is_clause(one)]
+        places += [one for one in word.children("advmod") if one.form in _PLACES]
         if heir := next(iter(word.children("acomp", "attr")[-1:] + places), None):
             word.give_way(heir, "cop")
 
@@ -37,6 +40,25 @@ def _small_clause(word: Word) -> None:
         if subject and word.head.position < subject.position and not word.head.child("dobj"):
             subject.attach(word.head, "obj")
             word.attach(word.head, "xcomp")
+
+
+def _run_on(word: Word) -> None:
+    """The first of two main clauses is labelled as a complement. It is one only if the second can be *she said*."""
+    first = word.child("ccomp")
+    if word.is_top and first and first.position < word.position and word.form not in _TELLING:
+        is_complete = word.child("cop", "dobj", "obj", "xcomp", "auxpass", "expl")
+        if is_complete or any(one.form == ";" for one in word.dependents):
+            first.attach(first)
+            word.attach(first, "parataxis")
+
+
+def _extraposition(word: Word) -> None:
+    """In *it is clear that*, the clause is the subject."""
+    subject = word.child("nsubj", "nsubjpass")
+    clause = word.child("ccomp", "xcomp")
+    if subject and subject.form == "it" and clause and clause.position > word.position and word.child("cop"):
+        subject.attach(word, "expl")
+        clause.attach(word, "csubj")
 
 
 def _amount(word: Word) -> None:
@@ -62,12 +84,23 @@ def _name(word: Word) -> None:
                 part.attach(first, "flat")
 
 
-def _is_existential(word: Word) -> bool:
-    return word.head.form in _BE or bool(word.head.child("expl"))
+def _is_addressee(word: Word) -> bool:
+    """As in *told her that*."""
+    return any(clause.position > word.position for clause in word.head.children("ccomp"))
 
 
 ENGLISH = Conversion(
-    steps=(flatten_coordination, attach_conjunction, _preposition, _copula, _small_clause, _amount, _name),
+    steps=(
+        flatten_coordination,
+        attach_conjunction,
+        _preposition,
+        _copula,
+        _small_clause,
+        _run_on,
+        _extraposition,
+        _amount,
+        _name,
+    ),
     relations={
         "acl": "acl",
         "acomp": "xcomp",
@@ -76,7 +109,7 @@ ENGLISH = Conversion(
         "agent": "obl:agent",
         "amod": "amod",
         "appos": "appos",
-        "attr": ((_is_existential, "nsubj"), (always, "xcomp")),
+        "attr": ((lambda word: word.head.child("expl"), "nsubj"), (always, "xcomp")),
         "aux": ((lambda word: word.form == "to", "mark"), (always, "aux")),
         "auxpass": "aux:pass",
         "case": "case",
@@ -89,7 +122,7 @@ ENGLISH = Conversion(
         "dative": ((has("case"), "obl"), (always, "iobj")),
         "dep": "dep",
         "det": "det",
-        "dobj": "obj",
+        "dobj": ((_is_addressee, "iobj"), (always, "obj")),
         "expl": "expl",
         "intj": "discourse",
         "mark": "mark",

@@ -24,7 +24,7 @@ def _conjunct(word: Word) -> None:
     """TIGER chains a coordination through its conjunctions."""
     if word.label == "cd":
         for conjunct in word.children("cj"):
-            conjunct.attach(conjunct if word.is_top else word.head)
+            conjunct.attach(word.head)
         word.attach(word.head, "cc")
     elif word.label == "cj":
         word.attach(word.head, "conj")
@@ -91,10 +91,7 @@ _SUBJECT: Choices = (
 _COMPLEMENT: Choices = ((modifies_noun, "acl"), (_has_own_subject, "ccomp"), (always, "xcomp"))
 
 GERMAN = Conversion(
-    steps=(
-        *(_conjunct, flatten_coordination, attach_conjunction),
-        *(_preposition, _auxiliary, _copula, _correlate, _name),
-    ),
+    steps=(_conjunct, flatten_coordination, attach_conjunction, _preposition, _auxiliary, _copula, _correlate, _name),
     relations={
         "ac": "case",
         "adc": "compound",
