@@ -9,9 +9,9 @@ from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.spans import has_spans
 from trigpoint.formats.files import report_losses, require_writable
-from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of, write_sentences
+from trigpoint.formats.inputs import LINK_FORMATS, Input, format_of, write_sentences
 from trigpoint.formats.link_files import link_format, read_links, write_links
-from trigpoint.formats.tree_files import read_tuples, words_as_text, write_tuples
+from trigpoint.formats.tree_files import BRACKET_FORMATS, convert_trees, words_as_text
 from trigpoint.text.rows import prepared_sentences
 
 
@@ -36,10 +36,10 @@ def convert(
     """
     files, path = [Input.of(one) for one in ([sources] if isinstance(sources, str | Input) else sources)], Path(output)
     require_writable(path, [one.path for one in files])
-    if (kind := output_format or format_of(path)) in TREE_FORMATS:
-        write_tuples(path, read_tuples(files, pretokenized=pretokenized), kind, [one.path for one in files])
+    if (kind := output_format or format_of(path)) in BRACKET_FORMATS:
+        convert_trees(files, path, kind, pretokenized=pretokenized)
     elif len(files) != 1:
-        raise TrigpointError("can be made from one input only; a .lean file or TIGER-XML can hold several", path)
+        raise TrigpointError("can be made from one input only; a .lean, TIGER-XML or .mmax file can hold several", path)
     elif files[0].kind in LINK_FORMATS:
         links = read_links(files[0].path, files[0].kind, base=links_base)
         write_links(path, [links], link_format(path, output_format), None, scores=False, marks=True)
@@ -52,7 +52,9 @@ def _convert_sentences(
     file: Input, path: Path, kind: Format, pretokenized: bool, functions: Mapping[str, str] | None
 ) -> None:
     text = (
-        words_as_text(file) if file.kind in TREE_FORMATS else file.read(pretokenized=pretokenized, functions=functions)
+        words_as_text(file)
+        if file.kind in BRACKET_FORMATS
+        else file.read(pretokenized=pretokenized, functions=functions)
     )
     sentences = text.sentences if kind in (file.kind, "text") else prepared_sentences(text, split=False)
     if kind != "conllu":

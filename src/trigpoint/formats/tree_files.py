@@ -1,24 +1,34 @@
 """Bracketed trees in any of their formats, as tuples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from trigpoint.corpus.brackets import Tree, TreeTuple, with_links
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.constituents import lean_tree
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Text, join, require_equal_lengths
+from trigpoint.corpus.parallel import Row, Text, join, require_equal_lengths
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import BLANK, Sentence
 from trigpoint.formats.files import report_losses, require_writable, write_chunks
 from trigpoint.formats.inputs import TREE_FORMATS, Input
 from trigpoint.formats.lean import read_lean, write_lean
+from trigpoint.formats.mmax2_export import write_mmax2
+from trigpoint.formats.mmax2_import import read_mmax2
 from trigpoint.formats.penn import format_penn, read_penn
 from trigpoint.formats.tiger import as_tuples, read_aligned, read_tiger, tree_files, write_aligned, write_tiger
 from trigpoint.formats.xml import root_name
+
+BRACKET_FORMATS = (*TREE_FORMATS, "mmax2")
+
+
+class Treebank(NamedTuple):
+    tuples: list[TreeTuple]
+    rows: Mapping[str, Sequence[Row]]  # the sentences behind the lines, for the languages that came with any
 
 
 def read_tuples(inputs: Sequence[Input], *, pretokenized: bool = False, brackets: bool = True) -> list[TreeTuple]:
@@ -26,9 +36,26 @@ def read_tuples(inputs: Sequence[Input], *, pretokenized: bool = False, brackets
 
     A file with several languages gives all of them, with their links, unless its `Input` names one.
     """
-    texts = [one for one in inputs if one.kind not in TREE_FORMATS]
-    parts = [(one.path, _read_trees(one)) for one in inputs if one.kind in TREE_FORMATS]
-    parts += [(texts[0].path, _read_texts(texts, pretokenized, brackets))] if texts else []
+    tuples = _read_treebank(inputs, pretokenized, brackets, keeps_rows=False).tuples
+    if brackets:
+        return tuples
+    return [replace(own, trees={name: Tree(t.words, tags=t.tags) for name, t in own.trees.items()}) for own in tuples]
+
+
+def convert_trees(inputs: Sequence[Input], path: Path, kind: Format, *, pretokenized: bool) -> None:
+    """Only an MMAX2 project can hold the inputs' sentences as well as their brackets."""
+    tuples, rows = _read_treebank(inputs, pretokenized, True, keeps_rows=kind == "mmax2")
+    if kind == "mmax2":
+        write_mmax2(path, tuples, rows)
+    else:
+        write_tuples(path, tuples, kind, [one.path for one in inputs])
+
+
+def _read_treebank(inputs: Sequence[Input], pretokenized: bool, brackets: bool, *, keeps_rows: bool) -> Treebank:
+    texts = [one for one in inputs if one.kind not in BRACKET_FORMATS]
+    banks = [(one.path, _read_trees(one, keeps_rows)) for one in inputs if one.kind in BRACKET_FORMATS]
+    banks += [(texts[0].path, _read_texts(texts, pretokenized, brackets, keeps_rows))] if texts else []
+    parts = [(path, bank.tuples) for path, bank in banks]
     require_equal_lengths([(path, len(tuples)) for path, tuples in parts])
     if not parts or not parts[0][1]:
         raise TrigpointError("holds no sentences", parts[0][0]) if parts else TrigpointError("no input was given")
@@ -38,9 +65,7 @@ def read_tuples(inputs: Sequence[Input], *, pretokenized: bool = False, brackets
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise TrigpointError(f"two inputs have the language {repeated[0]}")
     tuples = [_joined(row) for row in zip(*(own for _, own in parts), strict=True)]
-    if brackets:
-        return tuples
-    return [replace(own, trees={name: Tree(t.words, tags=t.tags) for name, t in own.trees.items()}) for own in tuples]
+    return Treebank(tuples, {language: rows for _, bank in banks for language, rows in bank.rows.items()})
 
 
 def write_tuples(path: Path, tuples: Sequence[TreeTuple], kind: Format, inputs: Sequence[Path]) -> None:
@@ -48,6 +73,9 @@ def write_tuples(path: Path, tuples: Sequence[TreeTuple], kind: Format, inputs: 
     trees = [own.trees[languages[0]] for own in tuples]
     if kind == "lean":
         write_lean(path, tuples)
+    elif kind == "mmax2":
+        write_mmax2(path, tuples, {})
+        return
     elif kind == "tiger" and len(languages) > 1:
         for beside in tree_files(path, languages).values():
             require_writable(beside, inputs)
@@ -64,60 +92,75 @@ def write_tuples(path: Path, tuples: Sequence[TreeTuple], kind: Format, inputs: 
 
 
 def words_as_text(file: Input) -> Text:
-    """One language's words, with its tags as XPOS."""
-    tuples = read_tuples([file])
+    """One language's sentences where the file holds them, or else its words, with their tags as XPOS."""
+    tuples, rows = _read_treebank([file], False, True, keeps_rows=True)
     if len(tuples[0].trees) > 1:
         raise TrigpointError(f"has {', '.join(tuples[0].trees)}; choose one as LANG=FILE", file.path)
     trees = [tree for own in tuples for tree in own.trees.values()]
     report_losses(file.path, Counter({"constituents": sum(len(tree.phrases) for tree in trees)}))
-    sentences = [replace(Sentence.of(t.words), xpos=t.tags or (BLANK,) * len(t.words)) for t in trees]
+    bare = [replace(Sentence.of(t.words), xpos=t.tags or (BLANK,) * len(t.words)) for t in trees]
+    held = next(iter(rows.values()), [()] * len(bare))
+    sentences = [sentence for row, words in zip(held, bare, strict=True) for sentence in row or (words,)]
     return Text(file.language, file.path, sentences)
 
 
 def names_languages(file: Input) -> bool:
-    return file.kind == "lean" or (file.kind == "tiger" and root_name(file.path) == "treealign")
+    return file.kind in ("lean", "mmax2") or (file.kind == "tiger" and root_name(file.path) == "treealign")
 
 
-def _read_trees(file: Input) -> list[TreeTuple]:
-    losses = Counter[str]()
+def _read_trees(file: Input, keeps_rows: bool) -> Treebank:
+    losses, rows = Counter[str](), dict[str, list[Row]]()
     if names_languages(file):
-        tuples = list(
-            read_lean(file.path) if file.kind == "lean" else as_tuples(read_aligned(file.path, losses), losses)
-        )
+        if file.kind == "mmax2":
+            tuples, rows = read_mmax2(file.path, file.language, losses)
+        elif file.kind == "lean":
+            tuples = list(read_lean(file.path))
+        else:
+            tuples = list(as_tuples(read_aligned(file.path, losses), losses))
         if file.language and tuples and file.language not in tuples[0].trees:
             raise TrigpointError(
                 f"has {', '.join(tuples[0].trees)}, but no {file.language}; leave out LANG= for all", file.path
             )
         if file.language:
             tuples = [replace(own, trees={file.language: own.trees[file.language]}) for own in tuples]
+            rows = {language: own for language, own in rows.items() if language == file.language}
     elif not file.language:
         raise TrigpointError("does not name its language; give it as LANG=FILE", file.path)
     else:
         trees = read_penn(file.path, losses) if file.kind == "penn" else read_tiger(file.path, losses)[0]
         tuples = [TreeTuple(with_links({file.language: tree}, []), (f"# id = {n}",)) for n, tree in enumerate(trees, 1)]
+    if not keeps_rows:
+        losses["sentences' annotation"] += sum(s.is_annotated for own in rows.values() for row in own for s in row)
     report_losses(file.path, losses)
-    return tuples
+    return Treebank(tuples, rows)
 
 
-def _read_texts(files: Sequence[Input], pretokenized: bool, brackets: bool) -> list[TreeTuple]:
+def _read_texts(files: Sequence[Input], pretokenized: bool, brackets: bool, keeps_rows: bool) -> Treebank:
     sides = join([one.read(pretokenized=pretokenized) for one in files])
-    for side in sides if brackets else ():
-        if any(sentence.has_heads for sentence in side.text.sentences) and not scheme_of(side.text).is_ud:
-            raise TrigpointError("brackets can be derived only from Universal Dependencies, version 2", side.text.path)
+    derived = {side.text.language for side in sides if brackets and _gives_brackets(side.text, must=not keeps_rows)}
 
-    def tree(sentence: Sentence) -> Tree:
+    def tree(sentence: Sentence, language: str) -> Tree:
         return (
             lean_tree(sentence)
-            if brackets
+            if language in derived
             else Tree(sentence.form, tags=sentence.upos if set(sentence.upos) - {BLANK} else ())
         )
 
     tuples = []
     for row, row_id in enumerate(sides[0].ids):
-        trees = {side.text.language: tree(merged(side.rows[row])) for side in sides}
+        trees = {side.text.language: tree(merged(side.rows[row]), side.text.language) for side in sides}
         wholes = {language: 1 for language, own in trees.items() if own.brackets}
         tuples.append(TreeTuple(with_links(trees, [wholes]), (f"# id = {row_id}",)))
-    return tuples
+    return Treebank(tuples, {side.text.language: side.rows for side in sides})
+
+
+def _gives_brackets(text: Text, *, must: bool) -> bool:
+    # With a table, an unknown scheme is no error.
+    if not any(sentence.has_heads for sentence in text.sentences) or scheme_of(text, {}).is_ud:
+        return True
+    if must:
+        raise TrigpointError("brackets can be derived only from Universal Dependencies, version 2", text.path)
+    return False
 
 
 def _joined(row: Sequence[TreeTuple]) -> TreeTuple:

@@ -1,0 +1,135 @@
+"""The folder of an exported MMAX2 project: the files that its projects share, and putting a project in place."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.formats.files import staged, write_chunks
+from trigpoint.formats.mmax2_project import COMMON_PATHS, level_files
+from trigpoint.formats.xml import Element, child, read_xml, write_xml
+
+SENTENCES, PHRASES = "sentence", "phrase"
+_LEVEL_FILES = {level: f"Markables/$_{level}_level.xml" for level in (SENTENCES, PHRASES)}
+
+
+def namespace(level: str) -> str:
+    return f"www.eml.org/NameSpaces/{level}"
+
+
+def _scheme(*names: str, more: str = "") -> str:
+    fields = "".join(
+        f'  <attribute id="{name}" name="{name}" type="freetext"><value id="{name}_text" name="{name}"/></attribute>\n'
+        for name in names
+    )
+    return f"<annotationscheme>\n{more}{fields}</annotationscheme>\n"
+
+
+_LINK = """\
+  <attribute id="link" name="link" type="markable_set" style="straight" color="red" width="2"
+      add_to_markableset_text="Link with this phrase" remove_from_markableset_text="Unlink this phrase"
+      adopt_into_markableset_text="Link with this phrase alone" merge_into_markableset_text="Link with all of these">
+    <value id="link_set" name="link"/>
+  </attribute>
+"""
+_PATHS = f"""\
+<common_paths>
+  <basedata_path>Basedata/</basedata_path>
+  <markable_path>Markables/</markable_path>
+  <scheme_path>Schemes/</scheme_path>
+  <customization_path>Customizations/</customization_path>
+  <style_path>Styles/</style_path>
+  <views><stylesheet>lines.xsl</stylesheet></views>
+  <annotations>
+    <level name="{PHRASES}" schemefile="phrase_scheme.xml" customization_file="phrase_customization.xml"
+      >$_{PHRASES}_level.xml</level>
+    <level name="{SENTENCES}" schemefile="sentence_scheme.xml" customization_file="sentence_customization.xml"
+      at_startup="visible">$_{SENTENCES}_level.xml</level>
+  </annotations>
+</common_paths>
+"""
+_STYLE = f"""\
+<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+    xmlns:tool="org.eml.MMAX2.discourse.MMAX2DiscourseLoader"
+    xmlns:sentence="{namespace(SENTENCES)}" xmlns:phrase="{namespace(PHRASES)}">
+  <xsl:output method="text"/>
+  <xsl:strip-space elements="words"/>
+  <xsl:template match="word">
+    <xsl:value-of select="tool:registerDiscourseElement(@id)"/>
+    <xsl:if test="@comments"><xsl:text>&#10;</xsl:text></xsl:if>
+    <xsl:apply-templates select="tool:getStartedMarkables(@id)" mode="line"/>
+    <xsl:apply-templates select="tool:getStartedMarkables(@id)" mode="left"/>
+    <xsl:value-of select="tool:setDiscourseElementStart()"/>
+    <xsl:value-of select="."/>
+    <xsl:value-of select="tool:setDiscourseElementEnd()"/>
+    <xsl:apply-templates select="tool:getEndedMarkables(@id)" mode="right"/>
+    <xsl:text>&#32;</xsl:text>
+  </xsl:template>
+  <xsl:template match="sentence:markable" mode="line">
+    <xsl:value-of select="concat('&#10;', @tuple, ' ', @language, '&#9;')"/>
+  </xsl:template>
+  <xsl:template match="phrase:markable" mode="left">
+    <xsl:value-of select="tool:addLeftMarkableHandle(@mmax_level, @id, '[')"/>
+  </xsl:template>
+  <xsl:template match="phrase:markable" mode="right">
+    <xsl:value-of select="tool:addRightMarkableHandle(@mmax_level, @id, ']')"/>
+  </xsl:template>
+</xsl:stylesheet>
+"""
+# MMAX2 finds words and markables by id, which works only if a DTD declares the attribute to be one.
+_SHARED_FILES = {
+    COMMON_PATHS: _PATHS,
+    "Basedata/words.dtd": "<!ATTLIST word id ID #REQUIRED>\n",
+    "Markables/markables.dtd": "<!ATTLIST markable id ID #REQUIRED>\n",
+    "Schemes/phrase_scheme.xml": _scheme("label", "index", "order", more=_LINK),
+    "Schemes/sentence_scheme.xml": _scheme("tuple", "language"),
+    "Customizations/phrase_customization.xml": (
+        '<customization><rule pattern="!link={empty}" style="handles=red"/></customization>\n'
+    ),
+    "Customizations/sentence_customization.xml": "<customization/>\n",
+    "Styles/lines.xsl": _STYLE,
+}
+
+
+def save_project(path: Path, words: Element, levels: Mapping[str, Element]) -> None:
+    """Shared files that an earlier export left are kept, since users adapt them."""
+    if path.suffix.lower() != ".mmax":
+        raise TrigpointError("MMAX2 opens only a project whose name ends in .mmax", path)
+    project = child(None, "mmax_project")
+    child(project, "words", words_name := f"{path.stem}_words.xml")
+    documents = {f"Basedata/{words_name}": words}
+    documents |= {_LEVEL_FILES[level].replace("$", path.stem): root for level, root in levels.items()}
+    _require_own_folder(path, [*_SHARED_FILES, *documents])
+    shared = [name for name in _SHARED_FILES if not (path.parent / name).exists()]
+    names = [*shared, *documents, path.name]
+    with staged(path) as new:
+        for name in names:
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+        for name in shared:
+            write_chunks(new / name, [_SHARED_FILES[name]])
+        for name, root in documents.items():
+            write_xml(new / name, root, f'<!DOCTYPE {root.tag} SYSTEM "{root.tag}.dtd">')
+        write_xml(new / path.name, project)
+        _move_in(new, path.parent, names)
+
+
+def _require_own_folder(path: Path, names: list[str]) -> None:
+    paths_file = path.parent / COMMON_PATHS
+    is_own = paths_file.is_file() and level_files(read_xml(paths_file), paths_file) == _LEVEL_FILES
+    for file in (path.parent / name for name in names):
+        if file.is_dir() or (file.exists() and not is_own):
+            raise TrigpointError(f"is not from an earlier export, and is in the way; put {path.name} elsewhere", file)
+
+
+def _move_in(new: Path, folder: Path, names: list[str]) -> None:
+    """The last name is the project's own. It leaves first and arrives last, so it never opens a mix of two versions."""
+    with ExitStack() as undo:
+        for name in reversed(names):
+            if (folder / name).exists():
+                undo.callback((folder / name).rename(new / f"{name}.earlier").replace, folder / name)
+        for name in names:
+            if not (parent := (folder / name).parent).exists():
+                parent.mkdir()
+                undo.callback(parent.rmdir)
+            undo.callback((new / name).rename(folder / name).unlink)
+        undo.pop_all()

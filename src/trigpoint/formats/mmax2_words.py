@@ -1,0 +1,91 @@
+"""One language's line as MMAX2 words.
+
+What MMAX2 does not edit is kept on the words and not on markables, whose values it puts in lower case.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from trigpoint.corpus.brackets import Tree
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.parallel import Row
+from trigpoint.corpus.sentence import BLANK, Sentence
+from trigpoint.formats.conllu import format_sentence, parse_sentence
+from trigpoint.formats.xml import Element
+
+_COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_PLACEHOLDER = "∅"  # a markable needs a word, so an empty line has this one
+
+
+def words_of_line(tree: Tree, row: Row) -> list[tuple[str, dict[str, str]]]:
+    """Each word's text and attributes. `row` is empty, or the same words as sentences."""
+    attributes = [one for sentence in row for one in _attributes(sentence)] or [{} for _ in tree.words]
+    for place, (word, own) in enumerate(zip(tree.words, attributes, strict=True)):
+        own |= {"tag": tree.tags[place]} if tree.tags else {}
+        own |= {_SPACE: "preserve"} if _tidied(word) != word else {}
+    return list(zip(tree.words, attributes, strict=True)) or [(_PLACEHOLDER, {"placeholder": "yes"})]
+
+
+def is_placeholder(word: Element) -> bool:
+    return word.get("placeholder") is not None and _form(word) == _PLACEHOLDER
+
+
+def bare_tree(words: Sequence[Element]) -> Tree:
+    tags = tuple(word.get("tag") or BLANK for word in words) if any(word.get("tag") for word in words) else ()
+    return Tree(tuple(map(_form, words)), tags=tags)
+
+
+def row_of(words: Sequence[Element], path: Path, losses: Counter[str]) -> Row:
+    """The sentences that a line was exported from; none if it came from brackets."""
+    if not any(word.get("number") for word in words):
+        return ()
+    starts = [place for place, word in enumerate(words) if place == 0 or word.get("number") == "1"]
+    ends = [*starts[1:], len(words)]
+    return tuple(_sentence(words[start:end], path, losses) for start, end in zip(starts, ends, strict=True))
+
+
+def _attributes(sentence: Sentence) -> list[dict[str, str]]:
+    """A word's `before` and `after` hold the lines of CoNLL-U around it: comments, multiword tokens, empty nodes."""
+    words, others = list[dict[str, str]](), list[str]()
+    for line in format_sentence(replace(sentence, form=(BLANK,) * len(sentence))).split("\n")[:-2]:
+        number, *fields = line.split("\t")
+        if number.isdecimal():
+            columns = {name: value for name, value in zip(_COLUMNS, fields[1:], strict=True) if value != BLANK}
+            words.append({"number": number, **columns} | ({"before": "\n".join(others)} if others else {}))
+            others = []
+        else:
+            others.append(line)
+    words[0]["length"] = str(len(words))
+    words[-1] |= {"after": "\n".join(others)} if others else {}
+    return words
+
+
+def _sentence(words: Sequence[Element], path: Path, losses: Counter[str]) -> Sentence:
+    forms, numbers = tuple(map(_form, words)), [str(number) for number in range(1, len(words) + 1)]
+    if [word.get("number") for word in words] != numbers or words[0].get("length") != numbers[-1]:
+        losses["analyses of sentences whose words were added to or removed"] += 1
+        comments = tuple(line for line in words[0].get("before", "").split("\n") if line.startswith("#"))
+        return replace(Sentence.of(forms), comments=comments).without_comment("text")
+    block = []
+    for number, word in zip(numbers, words, strict=True):
+        line = "\t".join([number, BLANK, *(word.get(name) or BLANK for name in _COLUMNS)])
+        block += filter(None, [*word.get("before", "").split("\n"), line, *word.get("after", "").split("\n")])
+    try:
+        sentence = parse_sentence(block, path, 0)
+    except TrigpointError as error:
+        cause = str(error).removeprefix(str(path)).partition(": ")[2]
+        raise TrigpointError(f"in the sentence that starts here, {cause}", path, words[0].sourceline) from error
+    return replace(sentence, form=forms, line=words[0].sourceline)
+
+
+def _form(word: Element) -> str:
+    text = str(word.text or "")
+    return (text if word.get(_SPACE) == "preserve" and "\n" not in text else _tidied(text)) or BLANK
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"[ \t\r\n]+", " ", text).strip(" ")
