@@ -21,7 +21,7 @@ def write_mmax2(path: Path, tuples: Sequence[TreeTuple], rows: Mapping[str, Sequ
             export.add(own, place + 1, {language: sentences[place] for language, sentences in rows.items()})
         except TrigpointError as error:
             raise TrigpointError(f"in row {place + 1} of the input, {error}", path) from error
-    export.words.set("spellings", "\t".join(sorted(name for name in export.names if name != name.lower())))
+    export.words.set("spellings", "\t".join(sorted(export.names)))
     save_project(path, export.words, export.levels)
 
 

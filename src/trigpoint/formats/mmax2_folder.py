@@ -123,13 +123,16 @@ def _require_own_folder(path: Path, names: list[str]) -> None:
 
 def _move_in(new: Path, folder: Path, names: list[str]) -> None:
     """The last name is the project's own. It leaves first and arrives last, so it never opens a mix of two versions."""
+    earlier = [folder / name for name in reversed(names) if (folder / name).exists()]
+    copies = [file.with_name(f".{file.name}.earlier") for file in earlier]  # outside `new`, which a failure removes
     with ExitStack() as undo:
-        for name in reversed(names):
-            if (folder / name).exists():
-                undo.callback((folder / name).rename(new / f"{name}.earlier").replace, folder / name)
+        for file, copy in zip(earlier, copies, strict=True):
+            undo.callback(file.replace(copy).replace, file)
         for name in names:
             if not (parent := (folder / name).parent).exists():
                 parent.mkdir()
                 undo.callback(parent.rmdir)
-            undo.callback((new / name).rename(folder / name).unlink)
+            undo.callback((new / name).replace(folder / name).unlink)
         undo.pop_all()
+    for copy in copies:
+        copy.unlink()

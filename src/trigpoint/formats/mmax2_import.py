@@ -33,7 +33,7 @@ class _Line:
 class _Constituent(NamedTuple):
     pieces: Phrase
     ranks: Sequence[int]  # of the pieces among the line's brackets; this decides between equal spans
-    index: str
+    exported_index: str
     link: str
     label: str
 
@@ -133,7 +133,8 @@ def _constituents(line: _Line, places: list[int], is_parallel: bool, losses: Cou
             losses["markables that are nested too deeply"] += 1
         else:
             depths.update(set(words))
-            kept.append(_Constituent(pieces, ranks, *(values.get(name, "") for name in ("index", "link", "label"))))
+            index, link, label = (" ".join(values.get(name, "").split()) for name in ("index", "link", "label"))
+            kept.append(_Constituent(pieces, ranks, index, link, label))
     return kept
 
 
@@ -147,7 +148,7 @@ def _indices(constituents: Mapping[str, list[_Constituent]], losses: Counter[str
             groups[one.link if is_linked and not is_second else (language, place)][language] = place
     numbered, unnumbered = dict[int, dict[str, int]](), []
     for group in sorted(groups.values(), key=len, reverse=True):
-        hints = (constituents[language][place].index for language, place in group.items())
+        hints = (constituents[language][place].exported_index for language, place in group.items())
         free = [int(hint) for hint in hints if _NUMBER.fullmatch(hint) and int(hint) not in numbered]
         if free:
             numbered[free[0]] = group

@@ -70,7 +70,7 @@ def _sentence(words: Sequence[Element], path: Path, losses: Counter[str]) -> Sen
         losses["analyses of sentences whose words were added to or removed"] += 1
         comments = tuple(line for line in words[0].get("before", "").split("\n") if line.startswith("#"))
         return replace(Sentence.of(forms), comments=comments).without_comment("text")
-    block = []
+    block = list[str]()
     for number, word in zip(numbers, words, strict=True):
         line = "\t".join([number, BLANK, *(word.get(name) or BLANK for name in _COLUMNS)])
         block += filter(None, [*word.get("before", "").split("\n"), line, *word.get("after", "").split("\n")])

@@ -10,7 +10,7 @@ from trigpoint.corpus.brackets import Tree, TreeTuple, with_links
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.constituents import lean_tree
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row, Text, join, require_equal_lengths
+from trigpoint.corpus.parallel import Row, Side, Text, join, require_equal_lengths
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import BLANK, Sentence
@@ -151,7 +151,13 @@ def _read_texts(files: Sequence[Input], pretokenized: bool, brackets: bool, keep
         trees = {side.text.language: tree(merged(side.rows[row]), side.text.language) for side in sides}
         wholes = {language: 1 for language, own in trees.items() if own.brackets}
         tuples.append(TreeTuple(with_links(trees, [wholes]), (f"# id = {row_id}",)))
-    return Treebank(tuples, {side.text.language: side.rows for side in sides})
+    return Treebank(tuples, {side.text.language: _rows_with_ids(side) for side in sides if keeps_rows})
+
+
+def _rows_with_ids(side: Side) -> list[Row]:
+    """A join may reorder a text that has no ids of its own."""
+    pairs = zip(side.rows, side.ids, strict=True)
+    return [tuple(sentence.with_comment("sent_id", row_id) for sentence in row) for row, row_id in pairs]
 
 
 def _gives_brackets(text: Text, *, must: bool) -> bool:
