@@ -148,6 +148,14 @@ def test_changed_words_drop_the_analysis_that_no_longer_fits(tmp_path, caplog):
     assert "1 analyses of sentences whose words" in caplog.text
 
 
+def test_a_respelt_word_keeps_its_analysis_and_renews_the_text(tmp_path):
+    trigpoint.convert(f"es={write(tmp_path / 'a.conllu', CONLLU)}", project := tmp_path / "a.mmax")
+    edit(project, WORDS, ">10 000<", ">mil<")
+    trigpoint.convert(str(project), tmp_path / "b.conllu")
+    sentence = Input("es", tmp_path / "b.conllu").read().sentences[1]
+    assert (sentence.comment("text"), sentence.has_tree) == ("mil <&>", True)
+
+
 def test_saving_in_lower_case_and_another_order_changes_nothing(project):
     for name in (SENTENCES, PHRASES):
         lines = (project.parent / name).read_text(encoding="utf-8").splitlines()

@@ -4,6 +4,7 @@ What MMAX2 does not edit is kept on the words and not on markables, whose values
 """
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -59,7 +60,7 @@ def _attributes(sentence: Sentence) -> list[dict[str, str]]:
             others = []
         else:
             others.append(line)
-    words[0]["length"] = str(len(words))
+    words[0] |= {"length": str(len(words)), "checksum": _checksum(sentence.form)}  # to notice edits
     words[-1] |= {"after": "\n".join(others)} if others else {}
     return words
 
@@ -79,7 +80,12 @@ def _sentence(words: Sequence[Element], path: Path, losses: Counter[str]) -> Sen
     except TrigpointError as error:
         cause = str(error).removeprefix(str(path)).partition(": ")[2]
         raise TrigpointError(f"in the sentence that starts here, {cause}", path, words[0].sourceline) from error
-    return replace(sentence, form=forms, line=words[0].sourceline)
+    sentence = replace(sentence, form=forms, line=words[0].sourceline)
+    return sentence if words[0].get("checksum") == _checksum(forms) else sentence.without_comment("text")
+
+
+def _checksum(forms: Sequence[str]) -> str:
+    return format(zlib.crc32("\n".join(forms).encode()), "x")
 
 
 def _form(word: Element) -> str:
