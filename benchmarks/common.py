@@ -2,8 +2,14 @@
 
 import argparse
 import json
+import subprocess
+import sys
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from trigpoint import Sentence
 from trigpoint.formats.conllu import read_conllu, write_conllu
@@ -13,18 +19,42 @@ from trigpoint.formats.files import read_lines
 def main(*benchmarks):
     by_name = {benchmark.__name__: benchmark for benchmark in benchmarks}
     parser = argparse.ArgumentParser(epilog=" ".join(f"{name}: {own.__doc__}" for name, own in by_name.items()))
-    parser.add_argument("benchmark", choices=by_name)
+    parser.add_argument("benchmark", choices=[*by_name, "all"])
     parser.add_argument("data", type=Path)
     parser.add_argument("--encoder", default="sentence-transformers/LaBSE")
     parser.add_argument("--languages", type=lambda text: text.split(","))
+    parser.add_argument("--scratch", type=Path, help="keep generated inputs in this folder for later runs")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        options.scratch = Path(scratch)
-        by_name[options.benchmark](options)
+        options.scratch = options.scratch or Path(scratch)
+        options.scratch.mkdir(exist_ok=True)
+        for benchmark in benchmarks if options.benchmark == "all" else [by_name[options.benchmark]]:
+            benchmark(options)
+
+
+def trigpoint_command(*arguments):
+    return [sys.executable, "-m", "trigpoint", *arguments]
+
+
+def measured(command):
+    """Wall time, and the peak of the resident memory of the process and its children together."""
+    start, process, peak = time.perf_counter(), subprocess.Popen(list(map(str, command))), 0
+    watched = psutil.Process(process.pid)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(own.memory_info().rss for own in (watched, *watched.children(recursive=True))))
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.25)
+    if process.returncode:
+        raise SystemExit(f"{command} failed")
+    return {"seconds": time.perf_counter() - start, "megabytes": peak >> 20}
 
 
 def report(name, **figures):
-    rounded = {key: round(value, 1) if isinstance(value, float) else value for key, value in figures.items()}
+    rounded = {
+        key: round(value, 1 if abs(value) >= 10 else 2) if isinstance(value, float) else value
+        for key, value in figures.items()
+    }
     print(json.dumps({"name": name} | rounded), flush=True)
 
 

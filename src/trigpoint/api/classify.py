@@ -1,12 +1,15 @@
 """The 2008 paper's argument classifier, and active learning with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
+from heapq import nlargest
 from pathlib import Path
 
 import numpy as np
 
 from trigpoint.api.settings import File, require_seed
+from trigpoint.api.streaming import Deferred
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.choices import FeatureSet, require_choice
 from trigpoint.corpus.errors import TrigpointError
@@ -19,14 +22,16 @@ from trigpoint.formats.conllu import write_conllu
 from trigpoint.formats.files import require_writable, write_chunks
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.megam import format_megam
+from trigpoint.formats.samples import read_sample
 from trigpoint.formats.stored import require_replaceable
 from trigpoint.models.pipelines import saved_parser
 from trigpoint.projection.classifier import Classifier, fit_weights
 from trigpoint.projection.points import UNSURE, Points
 from trigpoint.projection.source_features import source_features
-from trigpoint.text.rows import prepared_sentences
+from trigpoint.text.rows import prepared_sentences, report_empty
 
 MOST_POINTS = 500_000
+_MOST_SENTENCES = 30_000  # of each input
 _CORRECTED_WEIGHT = 5
 
 
@@ -59,7 +64,8 @@ def train_classifier(
         raise TrigpointError("the classifier learns from files in one language, each as LANG=FILE")
     if megam:
         require_writable(Path(megam), [one.path for one in files])
-    texts = [read_tagged(one, tagger, workers) for one in files]
+    tagged = _Tagger(tagger, files[0].language, workers)
+    texts = [tagged(read_sample(one, _MOST_SENTENCES, seed, lambda sentence: len(sentence) > 0)) for one in files]
     sources = projected_languages(texts[0]) if features == "sources" else []
     rows, labels = [], []
     for text in texts:
@@ -88,7 +94,7 @@ def classify(
     queue: int | None = None,
     pretokenized: bool = False,
     workers: int | None = None,
-) -> list[Sentence]:
+) -> Sequence[Sentence]:
     """Mark arguments with a saved classifier.
 
     With `queue`, only that many sentences are given: the unchecked ones most worth an expert's time, in that order.
@@ -96,34 +102,44 @@ def classify(
     file, classifier = Input.of(text), Classifier.load(Path(model))
     if output:
         require_writable(Path(output), [file.path])
-    read = read_tagged(file, tagger, workers, pretokenized=pretokenized)
-    if classifier.sources and not set(classifier.sources) <= set(projected_languages(read)):
-        raise TrigpointError(f"lacks features from {', '.join(classifier.sources)}", file.path)
-    sentences, doubt = classifier.annotate(read.sentences)
+    tagged = _Tagger(tagger, file.language, workers)
+
+    def classified() -> Iterator[tuple[Sentence, float]]:
+        rows = empty = 0
+        for part in file.read_in_parts(pretokenized):
+            text = tagged(part, rows + 1)
+            if classifier.sources and not set(classifier.sources) <= set(projected_languages(text)):
+                raise TrigpointError(f"lacks features from {', '.join(classifier.sources)}", file.path)
+            yield from zip(*classifier.annotate(text.sentences), strict=True)
+            rows, empty = rows + len(part.sentences), empty + sum(not len(sentence) for sentence in part.sentences)
+        report_empty(file.path, empty)
+
+    found = classified()
     if queue is not None:
-        ranked = (sentences[row] for row in np.argsort(-doubt, kind="stable"))
-        sentences = [sentence for sentence in ranked if not is_corrected(sentence)][: max(queue, 0)]
-    if output:
-        write_conllu(Path(output), sentences)
-    return sentences
+        found = iter(nlargest(queue, (own for own in found if not is_corrected(own[0])), key=lambda own: own[1]))
+    if output is None:
+        return [sentence for sentence, _ in found]
+    write_conllu(Path(output), (sentence for sentence, _ in found))
+    return Deferred(lambda: Input("", Path(output), "conllu").read().sentences)
 
 
-def read_tagged(file: Input, tagger: File | None, workers: int | None, *, pretokenized: bool = False) -> Text:
+class _Tagger:
     """Tags say which words are verbs, so even surface features need them."""
-    text = file.read(pretokenized=pretokenized)
-    sentences = prepared_sentences(text, split=True)
-    untagged = [row for row, sentence in enumerate(sentences) if set(sentence.upos) == {BLANK}]
-    if untagged and not tagger:
-        cause = "has sentences without UPOS tags; give --tagger a model from `train` or `project --save-model`"
-        raise TrigpointError(cause, file.path, sentences[untagged[0]].line)
-    if untagged and tagger:
-        bare = [Sentence.of(sentences[row].form) for row in untagged]
-        for row, parsed in zip(
-            untagged, saved_parser(Path(tagger), file.language, worker_count(workers))(bare), strict=True
-        ):
-            tagged = replace(sentences[row], upos=parsed.upos)
-            sentences[row] = tagged if is_corrected(tagged) else restamped(tagged, "tags")
-    return replace(text, sentences=sentences)
+
+    def __init__(self, model: File | None, language: str, workers: int | None) -> None:
+        self._load = cache(partial(saved_parser, Path(model), language, worker_count(workers))) if model else None
+
+    def __call__(self, text: Text, first_number: int = 1) -> Text:
+        sentences = prepared_sentences(text, split=True, first_number=first_number)
+        if untagged := [row for row, sentence in enumerate(sentences) if set(sentence.upos) == {BLANK}]:
+            if not self._load:
+                cause = "has sentences without UPOS tags; give --tagger a model from `train` or `project --save-model`"
+                raise TrigpointError(cause, text.path, sentences[untagged[0]].line)
+            bare = [Sentence.of(sentences[row].form) for row in untagged]
+            for row, parsed in zip(untagged, self._load()(bare), strict=True):
+                tagged = replace(sentences[row], upos=parsed.upos)
+                sentences[row] = tagged if is_corrected(tagged) else restamped(tagged, "tags")
+        return replace(text, sentences=sentences)
 
 
 def projected_languages(text: Text) -> list[str]:

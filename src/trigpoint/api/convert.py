@@ -1,18 +1,19 @@
 """Converting between formats."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from trigpoint.api.settings import ArgumentTables, File, argument_tables, sentence_format
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.sentence import Sentence
 from trigpoint.corpus.spans import has_spans
 from trigpoint.formats.files import report_losses, require_writable
-from trigpoint.formats.inputs import LINK_FORMATS, Input, format_of, write_sentences
+from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of, write_sentences
 from trigpoint.formats.link_files import link_format, read_links, write_links
-from trigpoint.formats.tree_files import BRACKET_FORMATS, convert_trees, words_as_text
-from trigpoint.text.rows import prepared_sentences
+from trigpoint.formats.tree_files import convert_trees, words_as_text
+from trigpoint.text.rows import prepared_sentences, report_empty
 
 
 def convert(
@@ -36,7 +37,7 @@ def convert(
     """
     files, path = [Input.of(one) for one in ([sources] if isinstance(sources, str | Input) else sources)], Path(output)
     require_writable(path, [one.path for one in files])
-    if (kind := output_format or format_of(path)) in BRACKET_FORMATS:
+    if (kind := output_format or format_of(path)) in TREE_FORMATS:
         convert_trees(files, path, kind, pretokenized=pretokenized)
     elif len(files) != 1:
         raise TrigpointError("can be made from one input only; a .lean, TIGER-XML or .mmax file can hold several", path)
@@ -51,13 +52,21 @@ def convert(
 def _convert_sentences(
     file: Input, path: Path, kind: Format, pretokenized: bool, functions: Mapping[str, str] | None
 ) -> None:
-    text = (
-        words_as_text(file)
-        if file.kind in BRACKET_FORMATS
-        else file.read(pretokenized=pretokenized, functions=functions)
-    )
-    sentences = text.sentences if kind in (file.kind, "text") else prepared_sentences(text, split=False)
-    if kind != "conllu":
-        lost = sum(s.is_annotated or (kind == "text" and has_spans(s)) for s in sentences if len(s))
-        report_losses(path, Counter({"sentences' annotation": lost}))
-    write_sentences(path, sentences, kind)
+    counts = Counter[str]()
+
+    def converted() -> Iterator[Sentence]:
+        for text in [words_as_text(file)] if file.kind in TREE_FORMATS else file.read_in_parts(pretokenized, functions):
+            if kind != "conllu":
+                counts["lost"] += sum(
+                    s.is_annotated or (kind == "text" and has_spans(s)) for s in text.sentences if len(s)
+                )
+            if kind in (file.kind, "text"):
+                yield from text.sentences
+            else:
+                counts["empty"] += sum(not len(sentence) for sentence in text.sentences)
+                yield from prepared_sentences(text, split=False, first_number=counts["rows"] + 1)
+            counts["rows"] += len(text.sentences)
+
+    write_sentences(path, converted(), kind)
+    report_empty(file.path, counts["empty"])
+    report_losses(path, Counter({"sentences' annotation": counts["lost"]}))

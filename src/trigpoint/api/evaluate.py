@@ -7,13 +7,14 @@ from pathlib import Path
 from trigpoint.api.settings import ArgumentTables, File, argument_tables
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Side, join, require_equal_lengths
+from trigpoint.corpus.parallel import Side, require_equal_lengths
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.formats.files import require_writable
-from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of
+from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of, open_corpus
 from trigpoint.formats.link_files import MANY_LINKS, looks_one_based, read_links
+from trigpoint.formats.spool import SHARD_ROWS
 from trigpoint.formats.tree_files import names_languages, read_tuples
 from trigpoint.scores.brackets import link_matches, score_brackets
 from trigpoint.scores.counts import Figures
@@ -70,9 +71,11 @@ def evaluate(
 
 
 def _syntax_counts(gold: Input, output: Input, obliques: bool, tables: ArgumentTables) -> SyntaxCounts:
-    expected, found = join([gold.read(), output.read()])
-    schemes = scheme_of(expected.text, tables.get("gold")), scheme_of(found.text, tables.get("output"))
-    return SyntaxCounts(*schemes, obliques).add_all(_pairs(expected, found))
+    with open_corpus([gold, output]) as corpus:
+        expected, found = corpus.shard(corpus.sample(SHARD_ROWS, 0) if corpus.is_large else None).sides()
+        schemes = scheme_of(expected.text, tables.get("gold")), scheme_of(found.text, tables.get("output"))
+        shards = (shard.sides() for shard in corpus.shards()) if corpus.is_large else [[expected, found]]
+        return SyntaxCounts(*schemes, obliques).add_all(pair for sides in shards for pair in _pairs(*sides))
 
 
 def _pairs(gold: Side, output: Side) -> Iterator[tuple[Sentence, Sentence]]:

@@ -5,10 +5,12 @@ import logging
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from trigpoint.alignment.aligner import Aligner
 from trigpoint.api.settings import File, require_seed, tree_format
+from trigpoint.api.streaming import Deferred, Result, model_fingerprint, resumable
 from trigpoint.corpus.brackets import Tree, TreeTuple
 from trigpoint.corpus.choices import DEFAULT_CYCLES, DEFAULT_ENCODER, Bootstrapping, require_choice
 from trigpoint.corpus.errors import TrigpointError
@@ -18,10 +20,11 @@ from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.files import require_writable, write_chunks
 from trigpoint.formats.inputs import TREE_FORMATS, Input
-from trigpoint.formats.lean import format_tuple
+from trigpoint.formats.lean import format_tuple, read_lean
 from trigpoint.formats.phrase_table import format_phrase_table
+from trigpoint.formats.spool import WHOLE_ROWS, Shard
 from trigpoint.formats.stored import require_replaceable
-from trigpoint.formats.tree_files import read_tuples, write_tuples
+from trigpoint.formats.tree_files import bare_tuples, corpus_of_texts, read_tuples, write_tuples
 from trigpoint.models.encoder_files import encoder_name
 from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, load_encoder, reopen_encoder
 from trigpoint.treebank.linker import Linker
@@ -91,11 +94,12 @@ def read_for_bootstrapping(
             f"has {len(tuples)} bracketed tuples; {LEAST_SEED} are needed, and 100 work well", Path(seed_file)
         )
     languages = list(tuples[0].trees)
-    unlabelled = (
-        read_tuples([Input.of(one) for one in texts], pretokenized=pretokenized, brackets=False)
-        if texts or cycles
-        else []
-    )
+    files, unlabelled = [Input.of(one) for one in texts], []
+    with corpus_of_texts(files, None, pretokenized=pretokenized) as corpus:
+        if corpus:
+            unlabelled = bare_tuples(corpus.shard(corpus.sample(WHOLE_ROWS, seed) if corpus.is_large else None))
+        elif texts or cycles:
+            unlabelled = read_tuples(files, pretokenized=pretokenized, brackets=False)
     if unlabelled and set(unlabelled[0].trees) != set(languages):
         raise TrigpointError(
             f"has {', '.join(languages)}, but the texts have {', '.join(unlabelled[0].trees)}", Path(seed_file)
@@ -113,22 +117,42 @@ def annotate_treebank(
     pretokenized: bool = False,
     encoder: str | None = None,
     workers: int | None = None,
-) -> list[TreeTuple]:
+    scheduler: str | None = None,
+) -> Sequence[TreeTuple]:
     """Bracket one text, or bracket and link parallel texts jointly, with a model from `bootstrap_treebank`."""
-    from trigpoint.treebank.model import LeanModel
-
-    files, threads = [Input.of(one) for one in texts], worker_count(workers)
+    files, threads, path = [Input.of(one) for one in texts], worker_count(workers), Path(output) if output else None
     _check_output(output, files)
-    loaded = LeanModel.load(Path(model))[0]
-    tuples = read_tuples(files, pretokenized=pretokenized, brackets=False)
-    if not loaded.encoder and (unknown := tuples[0].trees.keys() - set(loaded.aligner.languages)):
-        raise TrigpointError(
-            f"has no encoder, and knows {', '.join(loaded.aligner.languages)} but not {min(unknown)}", Path(model)
-        )
-    material = loaded.material(
-        tuples, reopen_encoder(loaded.encoder, encoder, loaded.parser.state_size, threads), threads
-    )
-    return _written(list(loaded.annotate(material, threads)), output)
+    build = partial(_Annotator, Path(model).absolute(), encoder)
+    with corpus_of_texts(files, path, pretokenized=pretokenized) as corpus:
+        if not corpus:
+            return _written(
+                build(threads).annotate(read_tuples(files, pretokenized=pretokenized, brackets=False)), output
+            )
+        if not corpus.is_large:
+            return _written(build(threads).annotate(bare_tuples(corpus.shard())), output)
+        with resumable(path, model_fingerprint(model), [one.language for one in files], pretokenized) as run:
+            run.work(corpus, partial(build, 1), threads, scheduler)
+            if path is None or tree_format(path) != "lean":
+                return _written([own for part in run.paths(0) for own in read_lean(part)], output)
+            write_chunks(path, run.texts(0))
+    return Deferred(lambda: list(read_lean(path)))
+
+
+class _Annotator:
+    def __init__(self, folder: Path, encoder: str | None, workers: int) -> None:
+        from trigpoint.treebank.model import LeanModel
+
+        self._folder, self._model, self._workers = folder, LeanModel.load(folder)[0], workers
+        self._encoder = reopen_encoder(self._model.encoder, encoder, self._model.parser.state_size, workers)
+
+    def annotate(self, tuples: list[TreeTuple]) -> list[TreeTuple]:
+        known = self._model.aligner.languages
+        if not self._encoder and (unknown := tuples[0].trees.keys() - set(known)):
+            raise TrigpointError(f"has no encoder, and knows {', '.join(known)} but not {min(unknown)}", self._folder)
+        return list(self._model.annotate(self._model.material(tuples, self._encoder, self._workers), self._workers))
+
+    def __call__(self, shard: Shard) -> Result:
+        return Result(["".join(map(format_tuple, self.annotate(bare_tuples(shard))))], None)
 
 
 def link_phrases(

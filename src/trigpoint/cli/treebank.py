@@ -49,6 +49,7 @@ def annotate(
     formats: o.Formats = (),
     encoder: o.EncoderCopy = None,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
 ) -> None:
     """Bracket one text, or bracket and link parallel texts jointly.
 
@@ -57,7 +58,9 @@ def annotate(
         texts: One or more, each as LANG=FILE.
     """
     files = o.inputs(texts, formats)
-    trigpoint.annotate_treebank(model, files, output, pretokenized=pretokenized, encoder=encoder, workers=workers)
+    trigpoint.annotate_treebank(
+        model, files, output, pretokenized=pretokenized, encoder=encoder, workers=workers, scheduler=scheduler
+    )
 
 
 @app.command

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 
 from trigpoint.corpus.choices import Format
@@ -21,7 +21,7 @@ from trigpoint.formats.files import is_stream, read_lines, write_chunks
 from trigpoint.formats.folders import files_in, read_folder
 from trigpoint.formats.plain import read_plain
 from trigpoint.formats.records import Reading, Record
-from trigpoint.formats.spool import Corpus, spooled
+from trigpoint.formats.spool import SHARD_ROWS, Corpus, spooled
 from trigpoint.formats.table import BARS, read_table
 from trigpoint.formats.tmx import read_tmx
 from trigpoint.formats.verses import read_keyed, read_usfm
@@ -31,7 +31,7 @@ from trigpoint.formats.xml import root_name
 
 LINK_FORMATS = ("pharaoh", "giza", "naacl")
 PLAIN_FORMATS = ("text", "table", "keyed", "usfm", "tmx", "xces")
-TREE_FORMATS = ("lean", "penn", "tiger")
+TREE_FORMATS = ("lean", "penn", "tiger", "mmax2")
 
 _ENDINGS: dict[Format, tuple[str, ...]] = {
     "table": (".tsv", ".bitext", ".src-tgt"),
@@ -82,7 +82,7 @@ class Input:
         if isinstance(spec, Input):
             return replace(spec, path=Path(spec.path))
         match = re.fullmatch(r"([\w-]+)=(.+)", str(spec), re.DOTALL)
-        if not match and format_of(Path(spec)) in (*TREE_FORMATS, *LINK_FORMATS, "mmax2"):  # several languages
+        if not match and format_of(Path(spec)) in (*TREE_FORMATS, *LINK_FORMATS):  # several languages
             return cls("", Path(spec))
         if not match:
             raise TrigpointError(f"expected LANG=FILE, such as nl=text.txt, but got '{spec}'")
@@ -112,12 +112,20 @@ class Input:
 
     def read(self, *, pretokenized: bool = False, functions: Mapping[str, str] | None = None) -> Text:
         """`functions` replaces the table of arguments of the formats that are read as `Arg` marks."""
+        first, *others = self.read_in_parts(pretokenized, functions)
+        return replace(first, sentences=[sentence for part in (first, *others) for sentence in part.sentences])
+
+    def read_in_parts(self, pretokenized: bool = False, functions: Mapping[str, str] | None = None) -> Iterator[Text]:
+        """A shard's worth of sentences at a time. There is always a first part."""
         reading = self.reading(pretokenized)
-        sentences = map(reading.sentence, self.records()) if self.is_plain else self._analysed(functions)
-        return Text(self.language, self.path, list(sentences), reading.plain, reading.has_marks)
+        sentences = map(reading.sentence, self.records()) if self.is_plain else iter(self._analysed(functions))
+        for number in count():
+            if not (part := list(islice(sentences, SHARD_ROWS))) and number:
+                return
+            yield Text(self.language, self.path, part, reading.plain, reading.has_marks)
 
     def reading(self, pretokenized: bool) -> Reading:
-        if self.kind in (*LINK_FORMATS, *TREE_FORMATS, "mmax2"):
+        if self.kind in (*LINK_FORMATS, *TREE_FORMATS):
             raise TrigpointError(f"is named as {self.kind}, but sentences are needed here", self.path)
         if self.column and self.kind not in ("table", "tmx", "xces"):
             raise TrigpointError(f"is {self.kind}, which has no column {self.column} to choose", self.path)

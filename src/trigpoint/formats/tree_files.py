@@ -1,7 +1,8 @@
 """Bracketed trees in any of their formats, as tuples."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,15 +16,14 @@ from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import BLANK, Sentence
 from trigpoint.formats.files import report_losses, require_writable, write_chunks
-from trigpoint.formats.inputs import TREE_FORMATS, Input
+from trigpoint.formats.inputs import TREE_FORMATS, Input, open_corpus
 from trigpoint.formats.lean import read_lean, write_lean
 from trigpoint.formats.mmax2_export import write_mmax2
 from trigpoint.formats.mmax2_import import read_mmax2
 from trigpoint.formats.penn import format_penn, read_penn
+from trigpoint.formats.spool import Corpus, Shard
 from trigpoint.formats.tiger import as_tuples, read_aligned, read_tiger, tree_files, write_aligned, write_tiger
 from trigpoint.formats.xml import root_name
-
-BRACKET_FORMATS = (*TREE_FORMATS, "mmax2")
 
 
 class Treebank(NamedTuple):
@@ -42,6 +42,20 @@ def read_tuples(inputs: Sequence[Input], *, pretokenized: bool = False, brackets
     return [replace(own, trees={name: Tree(t.words, tags=t.tags) for name, t in own.trees.items()}) for own in tuples]
 
 
+@contextmanager
+def corpus_of_texts(inputs: Sequence[Input], output: Path | None, *, pretokenized: bool) -> Iterator[Corpus | None]:
+    """None for inputs that are for `read_tuples`: treebanks, and ones that it will refuse."""
+    if any(one.kind in TREE_FORMATS for one in inputs) or not 0 < len({one.language for one in inputs}) == len(inputs):
+        yield None
+        return
+    with open_corpus(inputs, output, pretokenized=pretokenized) as corpus:
+        yield corpus
+
+
+def bare_tuples(shard: Shard) -> list[TreeTuple]:
+    return _of_sides(shard.sides(), False, False).tuples
+
+
 def convert_trees(inputs: Sequence[Input], path: Path, kind: Format, *, pretokenized: bool) -> None:
     """Only an MMAX2 project can hold the inputs' sentences as well as their brackets."""
     tuples, rows = _read_treebank(inputs, pretokenized, True, keeps_rows=kind == "mmax2")
@@ -52,9 +66,11 @@ def convert_trees(inputs: Sequence[Input], path: Path, kind: Format, *, pretoken
 
 
 def _read_treebank(inputs: Sequence[Input], pretokenized: bool, brackets: bool, *, keeps_rows: bool) -> Treebank:
-    texts = [one for one in inputs if one.kind not in BRACKET_FORMATS]
-    banks = [(one.path, _read_trees(one, keeps_rows)) for one in inputs if one.kind in BRACKET_FORMATS]
-    banks += [(texts[0].path, _read_texts(texts, pretokenized, brackets, keeps_rows))] if texts else []
+    texts = [one for one in inputs if one.kind not in TREE_FORMATS]
+    banks = [(one.path, _read_trees(one, keeps_rows)) for one in inputs if one.kind in TREE_FORMATS]
+    if texts:
+        sides = join([one.read(pretokenized=pretokenized) for one in texts])
+        banks.append((texts[0].path, _of_sides(sides, brackets, keeps_rows)))
     parts = [(path, bank.tuples) for path, bank in banks]
     require_equal_lengths([(path, len(tuples)) for path, tuples in parts])
     if not parts or not parts[0][1]:
@@ -135,8 +151,7 @@ def _read_trees(file: Input, keeps_rows: bool) -> Treebank:
     return Treebank(tuples, rows)
 
 
-def _read_texts(files: Sequence[Input], pretokenized: bool, brackets: bool, keeps_rows: bool) -> Treebank:
-    sides = join([one.read(pretokenized=pretokenized) for one in files])
+def _of_sides(sides: Sequence[Side], brackets: bool, keeps_rows: bool) -> Treebank:
     derived = {side.text.language for side in sides if brackets and _gives_brackets(side.text, must=not keeps_rows)}
 
     def tree(sentence: Sentence, language: str) -> Tree:

@@ -20,10 +20,9 @@ def _prepared(row: Row, row_id: str, language: str, split: bool) -> Row:
     return tuple(_labelled(sentence, sent_id) for sentence, sent_id in zip(sentences, ids, strict=True))
 
 
-def prepared_sentences(text: Text, *, split: bool) -> list[Sentence]:
-    """Rows without a `sent_id` are numbered. Empty ones are counted and left out: CoNLL-U cannot hold them."""
-    report_empty(text.path, sum(not len(sentence) for sentence in text.sentences))
-    ids = [sentence.sent_id or str(number) for number, sentence in enumerate(text.sentences, 1)]
+def prepared_sentences(text: Text, *, split: bool, first_number: int = 1) -> list[Sentence]:
+    """Rows without a `sent_id` are numbered. Empty ones are left out: CoNLL-U cannot hold them."""
+    ids = [sentence.sent_id or str(number) for number, sentence in enumerate(text.sentences, first_number)]
     side = Side(text, ids, [(sentence,) if len(sentence) else () for sentence in text.sentences])
     return list(chain(*prepared_side(side, split=split).rows))
 

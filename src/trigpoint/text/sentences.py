@@ -15,7 +15,7 @@ _ENCLOSING = regex.compile(r"[\p{Quotation_Mark}\p{Ps}\p{Pe}]+")
 
 
 def split_row(row: Sentence, language: str) -> list[Sentence]:
-    """Split where sentencex does, but never inside a token, nor before a word in lower case."""
+    """Split where sentencex does, but never inside a token, before a word in lower case, or after what may be an ordinal."""
     if not _TERMINAL.search("".join(row.form[:-1])):
         return [row]
     starts = [0]
@@ -23,7 +23,10 @@ def split_row(row: Sentence, language: str) -> list[Sentence]:
         while position < len(row) and _trails(row, position):
             position += 1
         first = next((word[0] for word in row.form[position:] if word[0].isalnum()), "")
-        if first and not first.islower() and row.form[position] not in ",;:" and position > starts[-1] + 1:
+        is_ordinal = (
+            len(row.form[position - 2]) <= 2 and row.form[position - 2].isdigit() and row.form[position - 1] == "."
+        )
+        if first and not (first.islower() or row.form[position] in ",;:" or is_ordinal) and position > starts[-1] + 1:
             starts.append(position)
     return [row.cut(start, end) for start, end in pairwise([*starts, len(row)])] if len(starts) > 1 else [row]
 

@@ -13,6 +13,7 @@ NO_KEY = -1
 _RARE = 4  # sentences of a document
 _DOUBTED = 3  # so many anchors in a row may be wrong
 _MARGIN, _WIDEST = 8, 60  # sentences to either side
+_AFFORDED = 100_000  # pairs of sentences; a short document without anchors is searched more widely
 
 
 class Band(NamedTuple):
@@ -46,7 +47,7 @@ def band_between(first: Tokens, second: Tokens, keys: list[tuple[Ints, Ints]]) -
     start, end = np.maximum(after - 1 - _DOUBTED, 0), np.minimum(after + _DOUBTED, len(own) - 1)
     # Far from any anchor, keep to the straight line between them.
     slope = np.maximum((other[end] - other[start]) / (own[end] - own[start]), 1)
-    middle, reach = np.interp(places, own, other), _WIDEST * slope
+    middle, reach = np.interp(places, own, other), max(_WIDEST, _AFFORDED / len(first)) * slope
     low = np.maximum(other[start] - _MARGIN, middle - reach).clip(0).astype(np.int64)
     high = np.minimum(other[end] + _MARGIN, middle + reach).clip(1, len(second)).astype(np.int64)
     low[0], high[-1] = 0, len(second)

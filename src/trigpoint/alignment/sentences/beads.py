@@ -18,12 +18,13 @@ class Beads(NamedTuple):
 
     edges: Ints
     confidence: Floats
+    odds: Floats  # of each match, against its sentences' having nothing to do with each other
 
     @classmethod
     def concatenate(cls, parts: Sequence["Beads"]) -> Self:
         """Each part starts where the one before it ends."""
         edges = np.concatenate([parts[0].edges[:1], *(part.edges[1:] for part in parts)])
-        return cls(edges, np.concatenate([part.confidence for part in parts]))
+        return cls(edges, *(np.concatenate([part[column] for part in parts]) for column in (1, 2)))
 
     @property
     def is_match(self) -> Bools:
@@ -45,7 +46,11 @@ def best_beads(band: Band, scores: Floats, alone: Floats, other_alone: Floats) -
             for step in range(SHAPES.max())
         )
         unmatched.append(np.clip(1 - matched, 0, 1))
-    return Beads(*_best_path(band, np.where(np.isfinite(scores), chances, -np.inf), unmatched[0], unmatched[1]))
+    edges, confidence = _best_path(band, np.where(np.isfinite(scores), chances, -np.inf), unmatched[0], unmatched[1])
+    odds, (matches, shapes) = np.zeros(len(confidence)), np.nonzero((np.diff(edges, axis=0)[:, None] == SHAPES).all(2))
+    own, other = edges[matches].T
+    odds[matches] = scores[band.cells[own] + other - band.low[own], shapes]
+    return Beads(edges, confidence, odds)
 
 
 @kernel

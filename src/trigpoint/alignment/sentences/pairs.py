@@ -16,7 +16,7 @@ from trigpoint.alignment.statistical import FROM_SCRATCH, OWN_COUNT, Decoder
 from trigpoint.corpus.arrays import Floats, Ints, gather
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
-from trigpoint.execution.shards import in_order
+from trigpoint.execution.shards import cut, in_order
 from trigpoint.models.states import States
 from trigpoint.text.spelling import romanised
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Section = Ints  # [2, 2]: where a stretch starts in the two texts, and where it ends; it has sentences of both
 
-_ROUNDS = 2
+_TAUGHT = 4_000  # sentences are enough to learn a lexicon from
 _SURE = 0.5
 _UNSEEN = np.float32(0.03)
 _PROBED = 32  # beads
@@ -49,11 +49,11 @@ class PairAligner:
 
     def align(self, sections: Sequence[Section], encoder: "Encoder | None") -> list[Beads]:
         """The beads of each section, with edges that count through the whole texts."""
-        found = self._all(sections)
-        for _ in range(_ROUNDS):
+        sample, found = self._sample(sections)
+        for chosen in (sample, sections):
             if len(sure := self._sure(found)):
                 self._learn(sure)
-                found = self._all(sections)
+            found = self._all(chosen)
         if not encoder or not (centres := self._centres(encoder, self._sure(found), sections)):
             return found
         return [self._with_encoder(beads, encoder, centres) for beads in track(found, "Aligning sentences", len(found))]
@@ -65,6 +65,16 @@ class PairAligner:
         texts = self._joined(sure[rows]) if has_enough else [text.select(rows) for text in self.texts]
         centres, trust = probe([States(encoder, text) for text in texts], [(0, 1)], rows)
         return [] if has_enough and trust[0, 1] < LEAST_TRUST else centres
+
+    def _sample(self, sections: Sequence[Section]) -> tuple[list[Section], list[Beads]]:
+        """Some sections that have enough sure beads by length and spelling alone, and their beads."""
+        shuffled = [sections[number] for number in np.random.default_rng(self.seed).permutation(len(sections))]
+        found, sure = list[Beads](), 0
+        for batch in cut(np.arange(len(shuffled)), np.array([np.diff(s, axis=0).min() for s in shuffled]), _TAUGHT):
+            found += (new := self._all([shuffled[number] for number in batch]))
+            if (sure := sure + len(self._sure(new))) >= _TAUGHT / 2:
+                break
+        return shuffled[: len(found)], found
 
     def _all(self, sections: Sequence[Section]) -> list[Beads]:
         return list(track(in_order(self._beads, sections, self.workers), "Aligning sentences", len(sections)))

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 Stretch = Mapping[str, range]  # of each language's sentences; a language that has none there is left out
 Marks = Mapping[str, Mapping[tuple[int, str], int]]  # for each language, by document and name: the sentence after
 
-_LEAST_MATCHED = 0.3  # of the shorter document; with less, the two are not translations
+_LEAST_MATCHED, _NEARLY_ALL = 0.3, 0.9  # of the shorter document
+_TELLING_ODDS = 4.5
 
 
 class Group(NamedTuple):
@@ -75,8 +76,11 @@ def _sections(first: range, second: range, anchors: np.ndarray) -> list[Section]
 
 
 def _are_translations(beads: Beads) -> bool:
-    sizes = np.diff(beads.edges, axis=0)
-    return bool(((beads.confidence * beads.is_match) @ sizes / sizes.sum(0)).max() >= _LEAST_MATCHED)
+    """Lengths alone can match up much of any two documents, but then their words say little."""
+    sizes, matches = np.diff(beads.edges, axis=0), max(int(beads.is_match.sum()), 1)
+    matched = ((beads.confidence * beads.is_match) @ sizes / sizes.sum(0)).max()
+    is_telling = beads.odds.sum() / matches >= min(np.log(matches), _TELLING_ODDS)  # a short text teaches few words
+    return bool(matched >= (_LEAST_MATCHED if is_telling else _NEARLY_ALL))
 
 
 def _merged(document: Stretch, hub: str, beads: Mapping[str, Beads]) -> Iterator[Group]:

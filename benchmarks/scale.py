@@ -1,0 +1,87 @@
+"""Europarl scale, on real triples that are repeated and perturbed. Run it with nothing else running."""
+
+import filecmp
+import random
+from dataclasses import replace
+
+from common import as_inputs, main, measured, pud, report, trigpoint_command
+
+import trigpoint
+from trigpoint.formats.conllu import read_conllu, write_conllu
+from trigpoint.formats.files import read_lines, write_chunks
+
+ROWS = 300_000
+LANGUAGES = ("de", "en", "fr")
+_CHANGED = 0.03  # of the words of each later copy
+
+
+def made(options, rows):
+    """The folder of a corpus with so many rows. The sources' trees are a small model's."""
+    real, folder = options.scratch / "real", options.scratch / str(rows)
+    if not real.exists():
+        sides = (read_lines(options.data / f"europarl/de-en-fr/comtrans.{code}.gz") for code in LANGUAGES)
+        *sources, target = as_inputs(options, LANGUAGES, list(zip(*sides, strict=True)))
+        model = options.scratch / "model"
+        trigpoint.train([f"{code}={pud(options, code)}" for code in LANGUAGES[:2]], model, epochs=5, encoder=None)
+        real.mkdir()
+        for code, text in zip(LANGUAGES, sources, strict=False):
+            trigpoint.annotate(model, text, real / f"{code}.conllu", pretokenized=True, presplit=True)
+        trigpoint.convert(target, real / "fr.conllu", pretokenized=True)
+    if not folder.exists():
+        folder.mkdir()
+        for code in LANGUAGES:
+            sentences = list(read_conllu(real / f"{code}.conllu"))
+            write_chunks(folder / f"{code}.txt", (" ".join(s.form) + "\n" for s in _copies(sentences, rows)))
+            if code != LANGUAGES[-1]:
+                write_conllu(folder / f"{code}.conllu", _copies(sentences, rows))
+    return folder
+
+
+def _copies(sentences, rows):
+    """A changed word gets one of 26 endings, so the vocabulary keeps growing."""
+    chance = random.Random(0)
+    for row in range(rows):
+        sentence = sentences[row % len(sentences)]
+        form = list(sentence.form)
+        if row >= len(sentences) and chance.random() < _CHANGED * len(form):
+            form[chance.randrange(len(form))] += chr(97 + chance.randrange(26))
+        yield replace(sentence, form=tuple(form), comments=(f"# sent_id = {row + 1}", f"# text = {' '.join(form)}"))
+
+
+def _project(folder, name, *settings):
+    sources = [part for code in LANGUAGES[:2] for part in ("-s", f"{code}={folder / code}.conllu")]
+    arguments = [*sources, "-t", f"fr={folder / 'fr.txt'}", "--pretokenized", "--encoder", "none", "-o", folder / name]
+    figures = measured(trigpoint_command("project", *arguments, *settings))
+    report(f"{folder.name} rows, {name}", **figures)
+    return figures
+
+
+def eflomal(options):
+    """eflomal's two alignments, in both directions, of the 300,000 triples."""
+    folder, spent = made(options, ROWS), 0.0
+    for code in LANGUAGES[:2]:
+        files = ["-s", folder / f"{code}.txt", "-t", folder / "fr.txt", "-f", folder / "f", "-r", folder / "r"]
+        spent += measured(["eflomal-align", "--overwrite", *files])["seconds"]
+    report("eflomal, two alignments", seconds=spent)
+
+
+def consensus(options):
+    """`project --method consensus` on them, with two workers and with one."""
+    folder = made(options, ROWS)
+    two, one = (_project(folder, f"{n} workers", "--method", "consensus", "--workers", n) for n in (2, 1))
+    same = filecmp.cmp(folder / "1 workers", folder / "2 workers", shallow=False)
+    report("two workers against one", times_as_fast=one["seconds"] / two["seconds"], same_output=same)
+
+
+def tenfold(options):
+    """The same on 3,000,000 triples, which needs 25 GB of disk."""
+    _project(made(options, 10 * ROWS), "consensus", "--method", "consensus")
+
+
+def learn(options):
+    """The default method on the 300,000 triples."""
+    _project(made(options, ROWS), "learn")
+
+
+if __name__ == "__main__":
+    main(eflomal, consensus, tenfold, learn)

@@ -1,0 +1,147 @@
+"""The sharded path, on a corpus that counts as large because the limits are lowered."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from support import SAMPLE, SOURCES, TARGET, invented_bitext, sample, write, write_lines
+
+import trigpoint
+from trigpoint.api import align
+from trigpoint.formats import spool
+from trigpoint.formats.conllu import read_conllu, write_conllu
+
+COPIES = 30
+SMALL_LIMITS = "from trigpoint.formats import spool; spool.WHOLE_ROWS, spool.SHARD_ROWS = 50, 100"
+
+
+@pytest.fixture(autouse=True)
+def small_limits(monkeypatch):
+    monkeypatch.setattr(spool, "WHOLE_ROWS", 50)
+    monkeypatch.setattr(spool, "SHARD_ROWS", 100)
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    for code in ("de", "en", "nl"):
+        write_conllu(folder / f"{code}.conllu", [replace(s, comments=()) for s in sample(code)] * COPIES)
+    write(folder / "nl.txt", (SAMPLE / "nl.txt").read_text(encoding="utf-8") * COPIES)
+    return folder
+
+
+def arguments(corpus, output, *more):
+    sources = ["-s", f"de={corpus}/de.conllu", "-s", f"en={corpus}/en.conllu", "-t", f"nl={corpus}/nl.txt"]
+    return ["project", *sources, "-o", str(output), "--method", "consensus", "--encoder", "none", *more]
+
+
+def started(command, **options):
+    script = f"{SMALL_LIMITS}; from trigpoint.cli import main; raise SystemExit(main())"
+    return subprocess.Popen([sys.executable, "-c", script, *command], stderr=subprocess.PIPE, text=True, **options)
+
+
+def wait_for_shards(output, process, count=2):
+    while len(list(output.parent.glob(f".{output.name}.unfinished/*.shard"))) < count:
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.005)
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(corpus):
+    assert started(arguments(corpus, corpus / "out.conllu", "--workers", "1")).wait() == 0
+    assert trigpoint.evaluate(corpus / "nl.conllu", corpus / "out.conllu")["P"] > 80
+    return (corpus / "out.conllu").read_bytes()
+
+
+def test_workers_change_nothing(run, corpus, uninterrupted, tmp_path):
+    status, _, stderr = run(*arguments(corpus, tmp_path / "out", "--workers", "2", "--save-links"))
+    assert status == 0 and "3,000 rows" in stderr and (tmp_path / "out").read_bytes() == uninterrupted
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "out.de.links", "out.en.links"]
+    links = [part for code in ("de", "en") for part in ("--links", f"{code}={tmp_path}/out.{code}.links")]
+    again = [part.replace("nl.txt", "out.conllu") for part in arguments(corpus, tmp_path / "again.conllu", *links)]
+    assert run(*again, "--workers", "1")[0] == 0
+    assert trigpoint.evaluate(corpus / "nl.conllu", tmp_path / "again.conllu")["F"] > 50
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_an_interrupted_run_harms_nothing_and_resumes(run, corpus, uninterrupted, tmp_path, how):
+    output = write(tmp_path / "out", "earlier")
+    process = started(arguments(corpus, output, "--workers", "2"))
+    wait_for_shards(output, process)
+    process.send_signal(how)
+    assert "Traceback" not in process.communicate()[1] and output.read_text() == "earlier"
+    status, _, stderr = run(*arguments(corpus, output, "--workers", "1"))
+    assert status == 0 and "taken from an interrupted run" in stderr and output.read_bytes() == uninterrupted
+
+
+@pytest.mark.parametrize("room", [1_000, 1_000_000])
+def test_a_full_disk_harms_nothing(run, corpus, uninterrupted, tmp_path, room):
+    command = arguments(corpus, output := write(tmp_path / "out", "earlier"), "--workers", "1")
+    process = started(command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    stderr = process.communicate()[1]
+    assert process.returncode == 1 and "cannot be written" in stderr and output.read_text() == "earlier"
+    assert run(*command)[0] == 0 and output.read_bytes() == uninterrupted
+
+
+def test_only_unchanged_shards_are_reused(tmp_path, caplog):
+    caplog.set_level("INFO")
+    trigpoint.train(SOURCES, model := tmp_path / "model", encoder=None, epochs=1)
+    lines, output = [s.comment("text") for s in sample("de")] * 4, tmp_path / "out.conllu"
+
+    def annotate(last, **options):
+        text = f"de={write_lines(tmp_path / 'de.txt', [*lines, last])}"
+        return trigpoint.annotate(model, text, output, workers=1, **options)
+
+    for options, reused in (({}, True), ({"presplit": True}, False)):
+        with pytest.raises(trigpoint.TrigpointError, match="line 401: a token is longer"):
+            annotate("a" * 3_000)
+        lines[150] += " Ja."
+        caplog.clear()
+        sentences = annotate("Gut.", **options)
+        assert ("2 of 4 shards were taken" in caplog.text) == reused
+        assert " ".join(s.comment("text") for s in sentences) == " ".join([*lines, "Gut."])
+
+
+def test_a_cluster_gives_the_same_output_though_a_worker_dies(corpus, uninterrupted, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, processes=True) as cluster:
+        address, dask = cluster.scheduler_address, Path(sys.executable).with_name("dask")
+        command = [dask, "worker", address, "--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path) for _ in range(2)]
+        try:
+            cluster.wait_for_workers(2)
+            process = started(arguments(corpus, output := tmp_path / "out", "--scheduler", address))
+            wait_for_shards(output, process, 4)
+            os.kill(workers[0].pid, signal.SIGKILL)
+            assert process.wait() == 0, process.stderr.read()
+        finally:
+            for worker in workers:
+                worker.kill()
+    assert output.read_bytes() == uninterrupted
+
+
+def test_learning_in_shards(tmp_path, monkeypatch):
+    monkeypatch.setattr(spool, "SHARD_ROWS", 40)
+    result = trigpoint.project(
+        SOURCES, TARGET, tmp_path / "out.conllu", encoder=None, save_model=tmp_path / "model", workers=1
+    )
+    assert list(result.sentences) == list(read_conllu(tmp_path / "out.conllu")) and result.summary.rows == 100
+    assert trigpoint.evaluate(SAMPLE / "nl.conllu", tmp_path / "out.conllu")["F"] > 70
+    assert len(trigpoint.annotate(tmp_path / "model", TARGET, workers=1)) == 100
+
+
+def test_alignment_in_shards_finds_a_slip(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(align, "LEARNED_ROWS", 50)
+    first, second, expected = invented_bitext(500)
+    second[320:360] = [*second[321:360], second[320]]
+    inputs = [f"a={write_lines(tmp_path / 'a', first)}", f"b={write_lines(tmp_path / 'b', second)}"]
+    gold = write_lines(tmp_path / "gold", (" ".join(f"{i}-{j}" for i, j in row) for row in expected[:100]))
+    links = trigpoint.align(inputs, pretokenized=True, encoder=None, gold=gold, workers=1)
+    assert "in 40 rows, which get no links: rows 32" in caplog.text and not links.pairs(340)
+    assert sum(links.pairs(row) == own for row, own in enumerate(expected)) > 430
