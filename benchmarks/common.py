@@ -51,10 +51,7 @@ def measured(command):
 
 
 def report(name, **figures):
-    rounded = {
-        key: round(value, 1 if abs(value) >= 10 else 2) if isinstance(value, float) else value
-        for key, value in figures.items()
-    }
+    rounded = {key: round(value, 2) if isinstance(value, float) else value for key, value in figures.items()}
     print(json.dumps({"name": name} | rounded), flush=True)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from trigpoint.alignment import hmm
+from trigpoint.alignment.language import Spelled
 from trigpoint.alignment.statistical import FROM_SCRATCH, Decoder
 from trigpoint.corpus.tokens import Tokens
 
@@ -11,7 +12,11 @@ from trigpoint.corpus.tokens import Tokens
 @pytest.mark.parametrize(("length", "other_length"), [(1, 1), (4, 3), (3, 5), (2, 18)])
 def test_posteriors_are_sums_over_all_alignments(length, other_length):
     first, second = Tokens.of([list("abcd"[:length])]), Tokens.of([[f"w{n}" for n in range(other_length)]])
-    side = Decoder.untrained(first, second, np.arange(1), 1).trained(np.arange(1), FROM_SCRATCH).words[0]
+    side = (
+        Decoder.untrained(Spelled.of(first), Spelled.of(second), np.arange(1), 1)
+        .trained(np.arange(1), FROM_SCRATCH)
+        .words[0]
+    )
     stride = (other_length // 16 + 1) * 16
     scores = np.zeros((length, stride), np.float32)
     scores[:, 1 : other_length + 1] = np.random.default_rng(0).random((length, other_length)) + 0.2

@@ -10,6 +10,7 @@ import numpy as np
 
 from trigpoint.alignment import similarity
 from trigpoint.alignment.attachment import attached, traits
+from trigpoint.alignment.language import Spelled
 from trigpoint.alignment.posteriors import Posteriors
 from trigpoint.alignment.refiner import Candidates, Refiner
 from trigpoint.alignment.slips import Slip, find_slips, slipped_rows
@@ -80,7 +81,8 @@ class Alignment:
         if states and any(aligner.trust.values()):
             self._encode(states)
         self.slips: dict[Pair, list[Slip]] = {}
-        self._decoders = {pair: self._decoder(pair) for pair in self.pairs}
+        spelled = list(map(Spelled.of, texts))
+        self._decoders = {pair: self._decoder(pair, *(spelled[own] for own in pair)) for pair in self.pairs}
         self.slipped = {pair: slipped_rows(slips, len(self.order)) for pair, slips in self.slips.items()}
 
     def shards(self, rows: Ints | None = None) -> list[Ints]:
@@ -152,8 +154,7 @@ class Alignment:
         slipped = self.slipped[pair][rows]
         return found.keep(~slipped[found.links.row]) if slipped.any() else found
 
-    def _decoder(self, pair: Pair) -> Decoder:
-        first, second = (self.texts[own] for own in pair)
+    def _decoder(self, pair: Pair, first: Spelled, second: Spelled) -> Decoder:
         if model := self.aligner.models.get(pair):
             decoder = Decoder.of(model, first, second, self.workers)
             self.slips[pair] = find_slips(decoder)

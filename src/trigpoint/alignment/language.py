@@ -1,10 +1,9 @@
 """What the statistical model knows about one of its two languages."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
 from typing import Self
 
 import numpy as np
@@ -34,19 +33,14 @@ class Spelled:
     units: Ints  # [types, levels]
     signature: Ints
     is_punctuation: Bools
+    names: list[str]  # of the units
 
     @classmethod
-    def of(cls, tokens: Tokens, number_of: Callable[[str], int]) -> Self:
-        words = [folded(word) for word in tokens.types]
-        levels = [[number_of(f"{level}{word[:size]}") for word in words] for level, size in enumerate(PREFIXES)]
+    def of(cls, tokens: Tokens) -> Self:
+        words, numbers = [folded(word) for word in tokens.types], defaultdict(count(1).__next__, {"": UNKNOWN})
+        levels = [[numbers[level + word[:size]] for word in words] for level, size in zip("012", PREFIXES, strict=True)]
         units = np.ascontiguousarray(np.array(levels, np.int32).T)
-        return cls(tokens, units, signatures(words), is_punctuation(words))
-
-    @classmethod
-    def afresh(cls, tokens: Tokens) -> tuple[Self, list[str]]:
-        """Also gives the names of the text's units."""
-        numbers = defaultdict(count(1).__next__, {"": UNKNOWN})
-        return cls.of(tokens, numbers.__getitem__), list(numbers)
+        return cls(tokens, units, signatures(words), is_punctuation(words), list(numbers))
 
     def by_unit(self, ids: Ints, size: int, weights: Floats | None = None) -> Floats:
         """Add up something about running words for each unit."""
@@ -65,8 +59,8 @@ class Language:
     jump_kind: Ints  # of each unit
 
     @classmethod
-    def untrained(cls, units: list[str], text: Spelled, rows: Ints) -> Self:
-        sample = text.tokens.select(rows)
+    def untrained(cls, text: Spelled, rows: Ints) -> Self:
+        units, sample = text.names, text.tokens.select(rows)
         occurrences = text.by_unit(sample.ids, len(units))
         words = np.unique(text.units[:, WORD])
         commonest = words[np.argsort(-occurrences[words], kind="stable")[: JUMP_KINDS - 1]]
@@ -111,9 +105,10 @@ class Language:
             self._jump_tables,
         )
 
-    def spelled(self, tokens: Tokens) -> Spelled:
-        numbers = self._numbers
-        return Spelled.of(tokens, lambda name: numbers.get(name, UNKNOWN))
+    def spelled(self, text: Spelled) -> Spelled:
+        """The text in this language's units instead of its own."""
+        numbers = np.fromiter(map(self._numbers.get, text.names, repeat(UNKNOWN)), np.int32)
+        return replace(text, units=numbers[text.units], names=self.units)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

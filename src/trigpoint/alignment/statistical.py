@@ -14,7 +14,6 @@ from trigpoint.alignment.language import PREFIXES, Language, Spelled
 from trigpoint.alignment.posteriors import Posteriors
 from trigpoint.corpus.arrays import Floats, Ints, offsets_of, owners
 from trigpoint.corpus.links import Links
-from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
 from trigpoint.execution.shards import cut, in_order
 
@@ -61,15 +60,13 @@ class Decoder:
         self.pair_counts = first.tokens.lengths * second.tokens.lengths
 
     @classmethod
-    def of(cls, model: StatisticalModel, first: Tokens, second: Tokens, workers: int) -> Self:
+    def of(cls, model: StatisticalModel, first: Spelled, second: Spelled, workers: int) -> Self:
         return cls(model, model.first.spelled(first), model.second.spelled(second), workers)
 
     @classmethod
-    def untrained(cls, first: Tokens, second: Tokens, rows: Ints, workers: int) -> Self:
-        (own, own_units), (other, other_units) = Spelled.afresh(first), Spelled.afresh(second)
-        rows = rows[: FROM_SCRATCH[-2][0]]
-        languages = Language.untrained(own_units, own, rows), Language.untrained(other_units, other, rows)
-        return cls(StatisticalModel(*languages, csr_array((len(own_units), len(other_units)))), own, other, workers)
+    def untrained(cls, first: Spelled, second: Spelled, rows: Ints, workers: int) -> Self:
+        own, other = (Language.untrained(text, rows[: FROM_SCRATCH[-2][0]]) for text in (first, second))
+        return cls(StatisticalModel(own, other, csr_array((len(own.units), len(other.units)))), first, second, workers)
 
     def shards(self, rows: Ints) -> list[Ints]:
         return cut(rows, self.pair_counts[rows] + 1, _SHARD_PAIRS)

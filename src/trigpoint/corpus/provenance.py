@@ -75,12 +75,13 @@ def _intact(sentence: Sentence) -> dict[str, bool]:
 def _contents(sentence: Sentence) -> dict[str, str]:
     """Each layer as text, which is empty where the layer is."""
     blank, misc = len(sentence), "".join(sentence.misc)
-    marks = [*(a[:3] for a in marked_arguments(sentence)), *marked_unsure(sentence)] if "Arg" in misc else []
+    marks = [f"{verb}:{word}:{name}" for verb, word, name, _ in marked_arguments(sentence)] if "Arg" in misc else []
+    marks += [f"{verb}:{word}" for verb, word in marked_unsure(sentence)] if "ArgUnsure" in misc else []
     return {
         "tags": " ".join(sentence.upos) if sentence.upos.count(BLANK) < blank else "",
         "features": " ".join(sentence.feats) if sentence.feats.count(BLANK) < blank else "",
         "tree": " ".join([*map(str, sentence.head), *sentence.deprel]) if sentence.has_heads else "",
-        "arguments": " ".join(":".join(map(str, mark)) for mark in marks),
+        "arguments": " ".join(marks),
         "spans": " ".join(tags_of(sentence)) if KEY in misc and has_spans(sentence) else "",
     }
 

@@ -77,7 +77,15 @@ class Sentence:
         """Add a `# key = value` comment, unless there is one with that key."""
         if self.comment(key) is not None:
             return self
-        return replace(self, comments=(*self.comments, f"# {key} = {value}"))
+        return self._with(self.misc, (*self.comments, f"# {key} = {value}"))
+
+    def with_misc(self, misc: Column) -> Self:
+        return self._with(misc, self.comments)
+
+    def _with(self, misc: Column, comments: Column) -> Self:
+        """Several times as fast as `replace`, and done for every sentence of a corpus."""
+        tree = self.form, self.lemma, self.upos, self.xpos, self.feats, self.head, self.deprel, self.deps
+        return type(self)(*tree, misc, comments, self.extras, self.line)
 
     def without_comment(self, key: str) -> Self:
         kept = tuple(comment for comment in self.comments if key not in comment or _comment_key(comment) != key)
@@ -85,6 +93,8 @@ class Sentence:
 
     def surface(self) -> str:
         """The running text, from the tokens and `SpaceAfter=No`."""
+        if not self.extras and self.misc.count(BLANK) == len(self.misc):
+            return " ".join(self.form).rstrip()
         tokens: list[tuple[str, str] | None] = list(zip(self.form, self.misc, strict=True))
         for start, fields in self.extras:
             if "-" in fields[0]:
@@ -94,7 +104,7 @@ class Sentence:
 
     def cut(self, start: int, end: int) -> "Sentence":
         """The words and spacing of a stretch of plain text."""
-        return replace(Sentence.of(self.form[start:end], line=self.line), misc=self.misc[start:end])
+        return Sentence.of(self.form[start:end], line=self.line).with_misc(self.misc[start:end])
 
 
 def attributes(value: str) -> dict[str, str]:

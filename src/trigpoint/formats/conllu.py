@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
-from sys import intern
 
-from trigpoint.corpus.arguments import marked_arguments, marked_unsure
+from trigpoint.corpus.arguments import marks_in
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import BLANK, MAX_WORDS, NO_HEAD, Column, Sentence
 from trigpoint.formats.files import read_blocks, read_paragraphs, write_chunks
@@ -18,7 +17,7 @@ _HEADS = {BLANK: NO_HEAD, "0": 0} | {word_id: int(word_id) for word_id in _IDS}
 _HEAD_TEXTS = {head: text for text, head in _HEADS.items()}
 _SENT_ID = re.compile(r"(?:[^\S\n]*#.*\n)*?[^\S\n]*#[^\S\n]*sent_id[^\S\n]*=(.*)")
 _FORM = re.compile(r"\n *\d+ *\t([^\t\n]*)")
-_STRAY_SPACES = ("\t ", " \t", "\t\t", "\n ", " \n", "\t\n", "\n\t")
+_STRAY_SPACE = re.compile(r"(^|\t) | (\t|$)")
 
 
 def read_conllu(path: Path) -> Iterator[Sentence]:
@@ -52,22 +51,18 @@ def parse_sentence(block: list[str], path: Path, start: int) -> Sentence:
     first = next((index for index, line in enumerate(block) if not line.lstrip().startswith("#")), None)
     if first is None:
         raise TrigpointError("these comments are followed by no words", path, start)
-    rows = _split(block[first:], path, start + first)
     lines: list[int] | range = range(start + first, start + len(block))
     extras: tuple[tuple[int, Column], ...] = ()
-    columns = list(zip(*rows, strict=True))
-    if columns[0] != _IDS[: len(rows)]:
-        rows, lines, extras = _set_extras_apart(rows, lines, path)
+    columns = _columns(block[first:], path, start + first)
+    if columns[0] != _IDS[: len(lines)]:
+        rows, lines, extras = _set_extras_apart(list(zip(*columns, strict=True)), lines, path)
         columns = list(zip(*rows, strict=True))
-    # Interned, a large corpus holds each distinct value once.
-    form, lemma, upos, xpos, feats, deprel, deps, misc = (
-        tuple(map(intern, columns[index])) for index in (1, 2, 3, 4, 5, 7, 8, 9)
-    )
-    head = tuple(_HEADS.get(text, MAX_WORDS + 1) for text in columns[6])
+    _, form, lemma, upos, xpos, feats, heads, deprel, deps, misc = columns
+    head = tuple(map(_HEADS.get, heads, repeat(MAX_WORDS + 1)))
     if (word := _faulty_head(head)) is not None:
         fault = "is not the id of a word in this sentence" if head[word] > len(head) else "makes a cycle"
-        raise TrigpointError(f"HEAD {columns[6][word]} {fault}", path, lines[word])
-    require_within_limits(form, sum(map(len, form)), path, start)
+        raise TrigpointError(f"HEAD {heads[word]} {fault}", path, lines[word])
+    require_within_limits(form, len("".join(form)), path, start)
     comments = tuple(map(str.lstrip, block[:first]))
     sentence = Sentence(form, lemma, upos, xpos, feats, head, deprel, deps, misc, comments, extras, start)
     if "Arg" in "".join(misc):
@@ -75,11 +70,12 @@ def parse_sentence(block: list[str], path: Path, start: int) -> Sentence:
     return sentence
 
 
-def _split(lines: list[str], path: Path, start: int) -> list[list[str]]:
-    rows = [line.split("\t") for line in lines]
-    text = "\n".join(["", *lines, ""])
-    if set(map(len, rows)) == {10} and not any(stray in text for stray in _STRAY_SPACES):
-        return rows
+def _columns(lines: list[str], path: Path, start: int) -> list[Column]:
+    text = "\t\n\t".join(lines)
+    fields = tuple(text.split("\t"))
+    is_even = len(fields) == 11 * len(lines) - 1 and fields[10::11].count("\n") == len(lines) - 1
+    if is_even and all(fields) and (" " not in text or not _STRAY_SPACE.search(text)):
+        return [fields[column::11] for column in range(10)]
     rows = [[field.strip(" ") for field in line.rstrip(" \t").split("\t")] for line in lines]
     for number, row in enumerate(rows, start):
         if row[0].startswith("#"):
@@ -90,13 +86,13 @@ def _split(lines: list[str], path: Path, start: int) -> list[list[str]]:
             raise TrigpointError(f"expected 10 tab-separated fields, found {len(row)}", path, number)
         if "" in row:
             raise TrigpointError(f"{_FIELDS[row.index('')]} is empty; write _ for no value", path, number)
-    return [row + [BLANK] * (10 - len(row)) for row in rows]
+    return list(zip(*(row + [BLANK] * (10 - len(row)) for row in rows), strict=True))
 
 
 def _set_extras_apart(
-    rows: list[list[str]], lines: list[int] | range, path: Path
-) -> tuple[list[list[str]], list[int], tuple[tuple[int, Column], ...]]:
-    words, word_lines, extras = list[list[str]](), list[int](), list[tuple[int, Column]]()
+    rows: list[Column], lines: list[int] | range, path: Path
+) -> tuple[list[Column], list[int], tuple[tuple[int, Column], ...]]:
+    words, word_lines, extras = list[Column](), list[int](), list[tuple[int, Column]]()
     covered = empty_nodes = range_line = 0
     for row, line in zip(rows, lines, strict=True):
         if row[0] == str(len(words) + 1):
@@ -113,7 +109,7 @@ def _set_extras_apart(
             empty_nodes += 1
         else:
             raise TrigpointError(f"ID {row[0]} is malformed or out of place: word {len(words) + 1} is next", path, line)
-        extras.append((len(words), tuple(row)))
+        extras.append((len(words), row))
     if covered > len(words) or not words:
         raise TrigpointError("the sentence lacks words that its IDs call for", path, range_line or lines[0])
     return words, word_lines, tuple(extras)
@@ -138,8 +134,7 @@ def _check_arguments(sentence: Sentence, lines: list[int] | range, path: Path) -
     for word, misc in enumerate(sentence.misc):
         if "Arg" in misc:
             try:
-                alone = replace(sentence, misc=(misc,))
-                marked_arguments(alone)
-                marked_unsure(alone)
+                if (reach := marks_in(misc).reach) > len(sentence.misc):
+                    raise ValueError(f"'{reach}' is not the id of a word in this sentence")
             except ValueError as error:
                 raise TrigpointError(f"malformed arguments in {misc}: {error}", path, lines[word]) from error

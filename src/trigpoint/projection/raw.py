@@ -1,7 +1,7 @@
 """Raw projection of one row's arguments: the consensus of Bouma et al. (2008, section 4.3), and soft votes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -23,26 +23,30 @@ def consensus(ballots: Sequence[Ballot], needed: int) -> RowArguments:
     A source projects a pair if its two words are linked with a predicate and one of that predicate's arguments.
     A source that has no ballot for this row votes for neither.
     """
-    votes: Counter[tuple[int, int]] = Counter()
-    not_against: Counter[tuple[int, int]] = Counter()
-    functions: Tally = defaultdict(Counter)
+    functions: dict[tuple[int, int], list[str]] = defaultdict(list)  # one from each source that projects the pair
+    not_against: dict[tuple[int, int], int] = defaultdict(int)
     for found, links in ballots:
         partners = defaultdict(list)
-        for word, source_word in zip(*(axis.tolist() for axis in np.nonzero(links >= LINKED)), strict=True):
+        words, source_words = (links >= LINKED).nonzero()
+        for word, source_word in zip(words.tolist(), source_words.tolist(), strict=True):
             partners[source_word].append(word)
         projected = {
             (p, w): a.function for a in found.arguments for p in partners[a.predicate] for w in partners[a.word]
         }
         doubted = {(p, w) for predicate, word in found.unsure for p in partners[predicate] for w in partners[word]}
-        votes.update(projected.keys())
-        not_against.update(projected.keys() | doubted)
+        for pair in projected.keys() | doubted:
+            not_against[pair] += 1
         for pair, function in projected.items():
-            functions[pair][function] += 1
-    pairs = [pair for pair in not_against if pair[0] != pair[1]]
-    return RowArguments(
-        [Argument(*pair, _function(functions[pair])) for pair in pairs if votes[pair] >= needed],
-        [pair for pair in pairs if votes[pair] < needed and len(ballots) - not_against[pair] < needed],
-    )
+            functions[pair].append(function)
+    decided = RowArguments([], [])
+    for pair, count in not_against.items():
+        if pair[0] == pair[1]:
+            continue
+        if len(votes := functions[pair]) >= needed:
+            decided.arguments.append(Argument(*pair, _function({name: votes.count(name) for name in votes})))
+        elif len(ballots) - count < needed:
+            decided.unsure.append(pair)
+    return decided
 
 
 def tally(ballots: Sequence[Ballot], weights: Sequence[float]) -> Tally:
@@ -86,6 +90,6 @@ def _rivalries(pair: tuple[int, int], functions: Counter[str]) -> tuple[object, 
     return pair[1], (pair[0], _function(functions).partition(":")[0])
 
 
-def _function(weights: Counter[str]) -> str:
+def _function(weights: Mapping[str, float]) -> str:
     """The heaviest; of equals, the one from the earlier source."""
     return max(weights, key=lambda function: (function != UNKNOWN_FUNCTION, weights[function]))

@@ -70,8 +70,8 @@ class Source:
         for sentence in self.side.rows[row]:
             arguments = self.scheme.arguments(sentence)
             unsure = marked_unsure(sentence) if self.scheme.reads_marks else []
-            found.arguments.extend(argument.shifted(start) for argument in arguments)
-            found.unsure.extend((predicate + start, word + start) for predicate, word in unsure)
+            found.arguments.extend([argument.shifted(start) for argument in arguments] if start else arguments)
+            found.unsure.extend([(predicate + start, word + start) for predicate, word in unsure])
             is_analysed = is_analysed or bool(arguments or unsure) or sentence.has_heads
             start += len(sentence)
         return found if is_analysed else None

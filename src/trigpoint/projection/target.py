@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from trigpoint.corpus.arguments import marked_arguments, marked_unsure
+from trigpoint.corpus.arguments import marks_in
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Row, Side, Text
 from trigpoint.corpus.provenance import checked, is_corrected, stamped, users_part
@@ -52,9 +52,10 @@ def finished(before: Sequence[Row], after: Sequence[Row], counts: Counter[str]) 
     for old_row, row in zip(before, after, strict=True):
         for old, sentence in zip(old_row, row, strict=True):
             counts["sentences"] += 1
-            counts["arguments"] += len(marked_arguments(sentence))
-            counts["unsure pairs"] += len(marked_unsure(sentence))
+            marks = [marks_in(misc) for misc in sentence.misc if "Arg" in misc]
+            counts["arguments"] += sum([len(own.entries) for own in marks])
+            counts["unsure pairs"] += sum([len(own.unsure) for own in marks])
             counts[KEPT_TREES] += old.has_tree
-            counts["spans"] += sum("Span=B" in items for items in sentence.misc)
+            counts["spans"] += "|".join(sentence.misc).count("Span=B")
             counts["sentences whose own annotation was kept"] += old.is_annotated
             yield stamped(old, sentence)

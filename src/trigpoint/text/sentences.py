@@ -15,7 +15,7 @@ _ENCLOSING = regex.compile(r"[\p{Quotation_Mark}\p{Ps}\p{Pe}]+")
 
 
 def split_row(row: Sentence, language: str) -> list[Sentence]:
-    """Split where sentencex does, but never inside a token, before a word in lower case, or after what may be an ordinal."""
+    """Split where sentencex does, but not inside a token, before lower case, or after what may be an ordinal."""
     if not _TERMINAL.search("".join(row.form[:-1])):
         return [row]
     starts = [0]

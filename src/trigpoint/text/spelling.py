@@ -3,6 +3,7 @@
 import unicodedata
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from anyascii import anyascii
@@ -19,12 +20,13 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFC", word).lower().translate(_INVISIBLE).replace("’", "'")
 
 
+@lru_cache(maxsize=1 << 16)
 def romanised(word: str) -> str:
     return word.lower() if word.isascii() else anyascii(word).lower() or word
 
 
 def is_punctuation(words: Sequence[str]) -> Bools:
-    return np.array([not any(map(str.isalnum, word)) for word in words], bool)
+    return np.array([not (word[:1].isalnum() or any(map(str.isalnum, word))) for word in words], bool)
 
 
 def checksum(text: str) -> int:

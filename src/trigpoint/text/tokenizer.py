@@ -2,9 +2,8 @@
 
 import unicodedata
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import regex
 
@@ -82,7 +81,7 @@ class Tokenizer:
         """The words, with `SpaceAfter=No` where no space followed."""
         chunks = self._chunks(line)
         misc = (mark for chunk in chunks for mark in ("SpaceAfter=No",) * (len(chunk) - 1) + (BLANK,))
-        return replace(Sentence.of((word for chunk in chunks for word in chunk), line=number), misc=tuple(misc))
+        return Sentence.of(chain(*chunks), line=number).with_misc(tuple(misc))
 
     def _chunks(self, line: str) -> list[tuple[str, ...]]:
         """The words of each stretch between spaces. Stretches repeat, so each is worked out once."""

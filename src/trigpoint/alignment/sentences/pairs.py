@@ -1,12 +1,13 @@
 """Aligning two languages: first by length and spelling, then by a lexicon learned from that, then by an encoder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from trigpoint.alignment.language import STEM
+from trigpoint.alignment.language import STEM, Spelled
 from trigpoint.alignment.sentences.bands import NO_KEY, band_between
 from trigpoint.alignment.sentences.beads import Beads, best_beads
 from trigpoint.alignment.sentences.likeness import by_lexicon, by_vectors
@@ -41,7 +42,8 @@ class PairAligner:
         self._letters = [outline.of(text).letters for outline, text in zip(self._outlines, self.texts, strict=True)]
         self._ratio = float(np.mean(np.diff(self._letters[1])) / np.mean(np.diff(self._letters[0])))
         none = np.zeros(0, np.int64)
-        untrained = Decoder.untrained(first.select(none), second.select(none), none, workers)
+        self._spelled = Spelled.of(first), Spelled.of(second)
+        untrained = Decoder.untrained(*self._spelled, none, workers)
         self._words, self._lexicon = untrained.words, untrained.lexicon._replace(unseen=_UNSEEN)
         numbers = {"": NO_KEY}
         own, other = ([numbers.setdefault(_key(word), len(numbers)) for word in text.types] for text in self.texts)
@@ -115,7 +117,10 @@ class PairAligner:
         return texts
 
     def _learn(self, beads: Ints) -> None:
-        (first, second), rows = self._joined(beads), np.arange(len(beads))
+        first, second = (
+            replace(own, tokens=text) for own, text in zip(self._spelled, self._joined(beads), strict=True)
+        )
+        rows = np.arange(len(beads))
         decoder = Decoder.untrained(first, second, rows, self.workers).trained(rows, FROM_SCRATCH[:-1])
         self._words, self._lexicon = decoder.words, decoder.model.attested._replace(unseen=_UNSEEN)
         own, other = (np.diff(letters[beads[:, :, side]]).sum() for side, letters in enumerate(self._letters))
