@@ -2,16 +2,19 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from common import as_inputs, bare, europarl, main, pud, report
 
 import trigpoint
-from trigpoint import Links, Sentence
+from trigpoint import Links, Sentence, marked_arguments
 from trigpoint.alignment.aligner import Aligner
+from trigpoint.corpus.rows import merged
+from trigpoint.corpus.schemes import UD
 from trigpoint.formats.bio import read_bio
-from trigpoint.formats.conllu import write_conllu
+from trigpoint.formats.conllu import read_conllu, write_conllu
 from trigpoint.formats.files import read_lines
 from trigpoint.formats.tiger import Node, as_tuples, read_aligned, sentence_groups
 from trigpoint.models.encoder_files import encoder_name
@@ -21,16 +24,51 @@ from trigpoint.scores.links import score_links
 from trigpoint.treebank.material import Material
 
 
-def _projected(options, sources, language, plot=None, **settings):
+def _projected(options, sources, language, **settings):
     inputs, output = [f"{source}={pud(options, source)}" for source in sources], options.scratch / "out.conllu"
     trigpoint.project(inputs, bare(options, language), output, encoder=options.encoder, **settings)
-    return trigpoint.evaluate(pud(options, language), output, plot=plot)
+    return trigpoint.evaluate(pud(options, language), output)
 
 
-def calibration(options):
-    """Project German and English PUD trees, and draw calibration-LANG.png."""
+def raw_text(options):
+    """PUD targets given as raw `# text` and as gold words. Words are matched by their characters' offsets.
+
+    Also scores the second in full, and draws calibration-LANG.png.
+    """
+    sources = [f"{source}={pud(options, source)}" for source in ("de", "en")]
     for language in options.languages or ["fr", "es", "it", "sv", "cs", "fi", "zh"]:
-        report(language, **_projected(options, ["de", "en"], language, Path(f"calibration-{language}.png")))
+        gold = list(read_conllu(pud(options, language)))
+        (raw,) = as_inputs(options, [language], [[sentence.comment("text")] for sentence in gold])
+        for name, target in (("raw text", raw), ("gold words", bare(options, language))):
+            result, matches = trigpoint.project(sources, target, encoder=options.encoder), Matches()
+            write_conllu(options.scratch / "out.conllu", result.sentences)
+            rows = groupby(result.sentences, lambda sentence: sentence.sent_id.partition(".")[0])
+            for expected, (_, parts) in zip(gold, rows, strict=True):
+                found, places = merged(tuple(parts)), _offsets(expected)
+                verbs = {place for place, tag in zip(places, expected.upos, strict=True) if tag == "VERB"}
+                own = places if name == "gold words" else _offsets(found)
+                matches = matches.plus(
+                    _pairs(UD.arguments(expected), places, verbs), _pairs(marked_arguments(found), own, verbs)
+                )
+            report(f"{language}, {name}", **matches.figures())
+        plot = Path(f"calibration-{language}.png")
+        report(language, **trigpoint.evaluate(pud(options, language), options.scratch / "out.conllu", plot=plot))
+
+
+def _offsets(sentence):
+    """Each word's start and end, not counting spaces. The words of a contraction share them."""
+    contractions = {start: fields for start, fields in sentence.extras if "-" in fields[0]}
+    places, end = [], 0
+    while (word := len(places)) < len(sentence):
+        last, form = contractions.get(word, (str(word + 1), sentence.form[word]))[:2]
+        start, end = end, end + len("".join(form.split()))
+        places += [(start, end)] * (int(last.rpartition("-")[2]) - word)
+    return places
+
+
+def _pairs(arguments, places, verbs):
+    core = (a for a in arguments if not a.function.startswith("obl") and places[a.predicate] in verbs)
+    return {(places[a.predicate], places[a.word]) for a in core}
 
 
 def ablation(options):
@@ -133,4 +171,4 @@ def _linked_places(trees):
 
 
 if __name__ == "__main__":
-    main(calibration, ablation, names, names_development, gold_links, triangulation, phrase_links)
+    main(raw_text, ablation, names, names_development, gold_links, triangulation, phrase_links)

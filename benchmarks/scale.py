@@ -7,7 +7,7 @@ from dataclasses import replace
 from common import as_inputs, main, measured, pud, report, trigpoint_command
 
 import trigpoint
-from trigpoint.formats.conllu import read_conllu, write_conllu
+from trigpoint.formats.conllu import format_sentence, read_conllu
 from trigpoint.formats.files import read_lines, write_chunks
 
 ROWS = 300_000
@@ -30,22 +30,29 @@ def made(options, rows):
     if not folder.exists():
         folder.mkdir()
         for code in LANGUAGES:
-            sentences = list(read_conllu(real / f"{code}.conllu"))
-            write_chunks(folder / f"{code}.txt", (" ".join(s.form) + "\n" for s in _copies(sentences, rows)))
+            sentences = [
+                (s.form, format_sentence(replace(s, comments=()))) for s in read_conllu(real / f"{code}.conllu")
+            ]
+            write_chunks(folder / f"{code}.txt", (f"{text}\n" for text, _ in _copies(sentences, rows)))
             if code != LANGUAGES[-1]:
-                write_conllu(folder / f"{code}.conllu", _copies(sentences, rows))
+                numbered = enumerate(_copies(sentences, rows), 1)
+                write_chunks(
+                    folder / f"{code}.conllu", (f"# sent_id = {n}\n# text = {t}\n{b}" for n, (t, b) in numbered)
+                )
     return folder
 
 
 def _copies(sentences, rows):
-    """A changed word gets one of 26 endings, so the vocabulary keeps growing."""
+    """Each row's text and CoNLL-U lines. A changed word gets one of 26 endings, so the vocabulary keeps growing."""
     chance = random.Random(0)
     for row in range(rows):
-        sentence = sentences[row % len(sentences)]
-        form = list(sentence.form)
+        form, lines = sentences[row % len(sentences)]
         if row >= len(sentences) and chance.random() < _CHANGED * len(form):
-            form[chance.randrange(len(form))] += chr(97 + chance.randrange(26))
-        yield replace(sentence, form=tuple(form), comments=(f"# sent_id = {row + 1}", f"# text = {' '.join(form)}"))
+            place = chance.randrange(len(form))
+            word = form[place] + chr(97 + chance.randrange(26))
+            lines = lines.replace(f"{place + 1}\t{form[place]}\t", f"{place + 1}\t{word}\t", 1)
+            form = (*form[:place], word, *form[place + 1 :])
+        yield " ".join(form), lines
 
 
 def _project(folder, name, *settings):

@@ -1,13 +1,14 @@
 """Speed, beside a peer or one plain encoder pass in the same run. Run it with nothing else running."""
 
-import subprocess
-import sys
 import time
 
-from common import as_inputs, bare, europarl, main, pud, report
+from common import as_inputs, bare, europarl, main, measured, pud, report, trigpoint_command
 
 import trigpoint
+from trigpoint.corpus.tokens import Tokens
+from trigpoint.execution.shards import worker_count
 from trigpoint.formats.conllu import read_conllu
+from trigpoint.formats.documents import documents_in
 from trigpoint.formats.files import read_lines
 
 _TIMED_SENTENCES = 400
@@ -20,7 +21,7 @@ def seconds(function, *arguments, **settings):
 
 
 def command(*arguments):
-    return seconds(subprocess.run, [sys.executable, "-m", "trigpoint", *map(str, arguments)], check=True)
+    return measured(trigpoint_command(*arguments))["seconds"]
 
 
 def encoder_pass(options, lines):
@@ -71,6 +72,41 @@ def encoder_alignment(options):
         report(way, pairs_a_second=len(rows) / spent, times_simalign=len(rows) / spent / peer_rate)
 
 
+def encoder_throughput(options):
+    """The encoder's six layers in each arithmetic, against one plain pass, on 1,500 Europarl sentences."""
+    from trigpoint.models.encoder import Encoder
+
+    lines = [line for row in europarl(options, ["en", "de", "fi"])[5_000:5_500] for line in row]
+    tokens, plain = Tokens.of(line.split() for line in lines), encoder_pass(options, lines)
+    for precision in ("int8", "bfloat16", "float32"):
+        encoder = Encoder(options.encoder, (0.5,), workers=worker_count(None), precision=precision)
+        encoder.encode(Tokens.of([lines[0].split()]))
+        report(precision, encoder_passes=seconds(encoder.encode, tokens) / plain)
+
+
+def sentence_alignment(options):
+    """Three languages' sitting days, beside NLTK's Gale and Church, which is timed on one pair of short days.
+
+    Its work is the product of two documents' lengths, so that time is scaled to German with the two others.
+    """
+    from nltk.translate.gale_church import align_blocks
+
+    folders = {code: options.data / f"europarl/days-unaligned/{code}" for code in ("de", "en", "nl")}
+    days = {
+        code: {
+            name: [len(line) for line in read_lines(path) if line.strip()]
+            for name, path in documents_in(folder, code).items()
+        }
+        for code, folder in folders.items()
+    }
+    cells = sum(len(own) * len(days[code].get(name, ())) for name, own in days["de"].items() for code in ("en", "nl"))
+    first, second = (days[code]["ep-00-01-17"] for code in ("de", "nl"))
+    peer = seconds(align_blocks, first, second) * cells / (len(first) * len(second))
+    inputs, output = [f"{code}={folder}" for code, folder in folders.items()], options.scratch / "days.tsv"
+    spent = command("align-sentences", *inputs, "--presplit", "--encoder", "none", "-o", output)
+    report("days-unaligned", seconds=spent, nltk_seconds=peer, times_nltk=peer / spent)
+
+
 def project_small(options):
     """`project` on PUD's 1,000 tuples."""
     lines = [" ".join(s.form) for code in ("de", "en", "fr") for s in read_conllu(pud(options, code))]
@@ -112,4 +148,4 @@ def bootstrap_pass(options):
 
 
 if __name__ == "__main__":
-    main(encoder_alignment, project_small, project_large, bootstrap_pass)
+    main(encoder_alignment, encoder_throughput, sentence_alignment, project_small, project_large, bootstrap_pass)
