@@ -43,7 +43,7 @@ class PairAligner:
         self._ratio = float(np.mean(np.diff(self._letters[1])) / np.mean(np.diff(self._letters[0])))
         none = np.zeros(0, np.int64)
         self._spelled = Spelled.of(first), Spelled.of(second)
-        untrained = Decoder.untrained(*self._spelled, none, workers)
+        untrained = self._untrained([text.select(none) for text in self.texts])
         self._words, self._lexicon = untrained.words, untrained.lexicon._replace(unseen=_UNSEEN)
         numbers = {"": NO_KEY}
         own, other = ([numbers.setdefault(_key(word), len(numbers)) for word in text.types] for text in self.texts)
@@ -116,12 +116,12 @@ class PairAligner:
             texts.append(Tokens(text.types, text.ids[places], offsets))
         return texts
 
+    def _untrained(self, texts: Sequence[Tokens]) -> Decoder:
+        first, second = (replace(own, tokens=text) for own, text in zip(self._spelled, texts, strict=True))
+        return Decoder.untrained(first, second, np.arange(len(first.tokens)), self.workers)
+
     def _learn(self, beads: Ints) -> None:
-        first, second = (
-            replace(own, tokens=text) for own, text in zip(self._spelled, self._joined(beads), strict=True)
-        )
-        rows = np.arange(len(beads))
-        decoder = Decoder.untrained(first, second, rows, self.workers).trained(rows, FROM_SCRATCH[:-1])
+        decoder = self._untrained(self._joined(beads)).trained(np.arange(len(beads)), FROM_SCRATCH[:-1])
         self._words, self._lexicon = decoder.words, decoder.model.attested._replace(unseen=_UNSEEN)
         own, other = (np.diff(letters[beads[:, :, side]]).sum() for side, letters in enumerate(self._letters))
         self._ratio = float(other / own)
