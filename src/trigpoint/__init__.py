@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from trigpoint.api.classify import train_classifier as train_classifier
     from trigpoint.api.convert import convert as convert
     from trigpoint.api.demo import demo as demo
+    from trigpoint.api.draw import draw as draw
     from trigpoint.api.evaluate import evaluate as evaluate
     from trigpoint.api.experiment import experiment as experiment
     from trigpoint.api.parse import annotate as annotate
     from trigpoint.api.parse import train as train
     from trigpoint.api.project import Projection as Projection
     from trigpoint.api.project import project as project
+    from trigpoint.api.search import concordance as concordance
     from trigpoint.api.treebank import annotate_treebank as annotate_treebank
     from trigpoint.api.treebank import bootstrap_treebank as bootstrap_treebank
     from trigpoint.api.treebank import extend_treebank as extend_treebank
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from trigpoint.corpus.links import Links as Links
     from trigpoint.corpus.sentence import Sentence as Sentence
     from trigpoint.formats.inputs import Input as Input
+    from trigpoint.workbench.server import open_workbench as open_workbench
 
 _HOMES = {
     "Argument": "corpus.arguments",
@@ -48,14 +51,17 @@ _HOMES = {
     "annotate_treebank": "api.treebank",
     "bootstrap_treebank": "api.treebank",
     "classify": "api.classify",
+    "concordance": "api.search",
     "convert": "api.convert",
     "demo": "api.demo",
+    "draw": "api.draw",
     "evaluate": "api.evaluate",
     "experiment": "api.experiment",
     "extend_treebank": "api.treebank",
     "label_treebank": "api.treebank",
     "link_phrases": "api.treebank",
     "marked_arguments": "corpus.arguments",
+    "open_workbench": "workbench.server",
     "phrase_table": "api.treebank",
     "project": "api.project",
     "train": "api.parse",

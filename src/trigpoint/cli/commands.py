@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 import trigpoint
-from trigpoint.cli import classifier, treebank
+from trigpoint.cli import classifier, treebank, workbench
 from trigpoint.cli import options as o
 from trigpoint.cli.display import print_figures
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Method, Symmetrisation
@@ -21,6 +21,9 @@ app = App(
 )
 app.command(classifier.app)
 app.command(treebank.app)
+app.command(workbench.open_, name="open")
+app.command(workbench.search)
+app.command(workbench.draw)
 
 
 @app.command

@@ -1,0 +1,1 @@
+"""Files opened for random access, queries over them, and concordances."""

@@ -1,0 +1,142 @@
+"""Each kind of file as a sheet with an index: sentences, lean tuples and word links."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from trigpoint.corpus.arguments import marked_arguments, marked_unsure
+from trigpoint.corpus.brackets import Phrase, TreeTuple
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.links import POSSIBLE, SURE
+from trigpoint.corpus.parallel import Text
+from trigpoint.corpus.provenance import CHECKED, is_corrected
+from trigpoint.corpus.schemes import Scheme, scheme_of
+from trigpoint.corpus.sentence import BLANK, Sentence
+from trigpoint.formats.conllu import format_sentence, parse_sentence
+from trigpoint.formats.inputs import Input
+from trigpoint.formats.lean import format_tuple, parse_tuple
+from trigpoint.formats.pharaoh import _LINK
+from trigpoint.formats.tree_files import read_tuples
+from trigpoint.search.cache import digest
+from trigpoint.search.index import Index, Record, Schema
+from trigpoint.search.scene import Link
+from trigpoint.search.sheet import Sheet
+
+UNSURE = "?"  # the function under which the index holds the pairs of `ArgUnsure`
+
+_WORDS = {"word": str, "lemma": str, "tag": str}
+_ARGUMENTS = {"predicate": np.int16, "head": np.int16, "function": str, "score": np.float32}
+_FACTS = {"id": str, "checked": bool}
+_NO_WORDS = "# empty row"  # CoNLL-U has no way to say it
+_SCHEME_SAMPLE = 300
+
+
+class Sentences:
+    """One language. A file that is not CoNLL-U is converted as it is opened, and cannot be edited."""
+
+    def __init__(self, file: Input, functions: Mapping[str, str] | None, *, pretokenized: bool) -> None:
+        self.file, content, has_marks = file, None, False
+        if file.kind != "conllu":
+            text = file.read(pretokenized=pretokenized, functions=functions)
+            tabless = (replace(s, form=tuple(" ".join(w.split()) or BLANK for w in s.form)) for s in text.sentences)
+            content = (format_sentence(s) if len(s) else f"{_NO_WORDS}\n\n" for s in tabless)
+            has_marks = text.has_marks
+        self.sheet = Sheet(file.path, blocks=True, content=content)
+        if not len(self.sheet):
+            raise TrigpointError("holds no sentences", file.path)
+        sample = [self[unit] for unit in range(0, len(self.sheet), len(self.sheet) // _SCHEME_SAMPLE + 1)]
+        scheme = scheme_of(Text(file.language, file.path, sample, has_marks=has_marks), functions)
+        self._by_tree = replace(scheme, reads_marks=False)
+        schema: Schema = {"words": _WORDS, "marked": _ARGUMENTS, "derived": _ARGUMENTS, "facts": _FACTS}
+        self.index = Index(self.sheet, schema, self._record, (scheme.name, functions))
+        reads_marks = bool(len(self.index["marked"]["head"])) or not any(sentence.has_heads for sentence in sample)
+        self.scheme: Scheme = replace(scheme, reads_marks=reads_marks and (has_marks or functions is None))
+
+    def __getitem__(self, unit: int) -> Sentence:
+        lines, number = self.sheet.lines(unit), int(self.sheet.line_numbers[unit])
+        if lines == [_NO_WORDS] and self.file.kind != "conllu":
+            return Sentence.of([])
+        return parse_sentence(lines, self.file.path, number)
+
+    def _record(self, unit: int) -> Record:
+        sentence = self[unit]
+        marked = [*marked_arguments(sentence), *((*pair, UNSURE, 0) for pair in marked_unsure(sentence))]
+        return {
+            "words": (sentence.form, sentence.lemma, sentence.upos),
+            "marked": list(zip(*sorted(marked), strict=True)),
+            "derived": list(zip(*sorted(self._by_tree.arguments(sentence)), strict=True)),
+            "facts": ([sentence.sent_id or ""], [is_corrected(sentence)]),
+        }
+
+
+class Tuples:
+    """A treebank. One that is not a `.lean` file is converted as it is opened, and cannot be edited."""
+
+    def __init__(self, file: Input) -> None:
+        self.file = file
+        is_lean = file.kind == "lean" and not file.language
+        self.sheet = Sheet(file.path, blocks=True, content=None if is_lean else map(format_tuple, read_tuples([file])))
+        if not len(self.sheet):
+            raise TrigpointError("holds no sentences", file.path)
+        self.languages = list(self[0].trees)
+        schema = {f"words {language}": _WORDS for language in self.languages}
+        self.index = Index(self.sheet, schema | {"facts": _FACTS | {"shape": np.int64}}, self._record)
+
+    def __getitem__(self, unit: int) -> TreeTuple:
+        return parse_tuple(self.sheet.lines(unit), self.file.path, int(self.sheet.line_numbers[unit]))
+
+    def _record(self, unit: int) -> Record:
+        trees = self[unit]
+        if trees.trees.keys() != set(self.languages):
+            cause = f"the tuple has {', '.join(trees.trees)}, but the first has {', '.join(self.languages)}"
+            raise TrigpointError(cause, self.file.path, trees.line)
+        shape = sorted(map(sorted, groups_of(trees).values()))
+        facts = [commented(trees).comment("id") or ""], [is_checked(trees)], [digest(repr(shape).encode())]
+        return {"facts": facts} | {
+            f"words {language}": (tree.words, blank, tree.tags or blank)
+            for language, tree in trees.trees.items()
+            for blank in [(BLANK,) * len(tree.words)]
+        }
+
+
+class WordLinks:
+    """A Pharaoh file from a source to the target, with a line for each row."""
+
+    def __init__(self, path: Path, content: Iterable[str] | None = None) -> None:
+        self.sheet = Sheet(path, blocks=False, content=content)
+
+    @cached_property
+    def index(self) -> Index:
+        schema = {"links": {"source": np.int16, "target": np.int16, "probability": np.float32}}
+        return Index(self.sheet, schema, lambda row: {"links": list(zip(*self[row], strict=True))})
+
+    def __getitem__(self, row: int) -> list[Link]:
+        links: dict[tuple[int, int], float] = {}
+        for item in self.sheet.text(row).split():
+            if not (match := _LINK.fullmatch(item)):
+                cause = f"{item[:40]!r} is not a link such as 3-4, 3?4 or 3-4:0.8"
+                raise TrigpointError(cause, self.sheet.path, row + 1)
+            links[int(match[1]), int(match[3])] = float(match[4] or (SURE if match[2] == "-" else POSSIBLE))
+        return [(*pair, probability) for pair, probability in links.items()]
+
+
+def commented(trees: TreeTuple) -> Sentence:
+    """A tuple's comments, where CoNLL-U's ways of reading and changing them apply."""
+    return replace(Sentence.of([]), comments=trees.comments)
+
+
+def is_checked(trees: TreeTuple) -> bool:
+    return commented(trees).comment(CHECKED) == "yes"
+
+
+def groups_of(trees: TreeTuple) -> dict[int, frozenset[tuple[str, Phrase]]]:
+    """The phrases under each index. Two annotators agree if they have the same groups, whatever their indices."""
+    groups = defaultdict(set)
+    for language, tree in trees.trees.items():
+        for number, phrase in tree.phrases.items():
+            groups[number].add((language, phrase))
+    return {number: frozenset(members) for number, members in groups.items()}

@@ -1,0 +1,86 @@
+"""Serving the workbench on this computer."""
+
+import logging
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+
+import uvicorn
+
+from trigpoint.api.search import opened
+from trigpoint.api.settings import ArgumentTables, File
+from trigpoint.corpus.errors import TrigpointError
+from trigpoint.formats.inputs import Input
+from trigpoint.workbench.app import application
+from trigpoint.workbench.desk import Desk
+
+log = logging.getLogger(__name__)
+
+HOST = "127.0.0.1"
+
+
+def open_workbench(
+    files: Sequence[str | Input],
+    *,
+    port: int = 0,
+    browser: bool = True,
+    model: File | None = None,
+    queue: File | None = None,
+    target: str | None = None,
+    argument_table: File | ArgumentTables | None = None,
+    pretokenized: bool = False,
+    encoder: str | None = None,
+    workers: int | None = None,
+    seed: int = 0,
+) -> None:
+    """Serve a page for seeing, searching and editing files, until interrupted.
+
+    The options after `queue` are those of `concordance`.
+
+    Args:
+        files: A `.lean` file, or two to compare; or a target and its sources as `LANG=FILE`. Also any Pharaoh links.
+        port: By default, a free one.
+        browser: Open the page in the default browser.
+        model: A folder from `bootstrap_treebank`, to propose brackets.
+        queue: CoNLL-U from `classify(queue=...)`, whose ids say which rows to correct, and in which order.
+    """
+    read = partial(opened, files, target, argument_table, pretokenized, encoder, workers, seed)
+    with (
+        listening(port) as listener,
+        closing(Desk(read, Path(model) if model else None, Path(queue) if queue else None)) as desk,
+    ):
+        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        with suppress(KeyboardInterrupt):  # the usual way to end
+            server = server_for(desk)
+            log.info("The workbench is at %s (Ctrl+C closes it)", address)
+            if browser:
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            # In a thread, it leaves signals alone, and runs where there is an event loop already, as in a notebook.
+            (thread := threading.Thread(target=server.run, args=[[listener]], daemon=True)).start()
+            try:
+                thread.join()
+            finally:
+                server.should_exit = True
+
+
+def listening(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((HOST, port))
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else "there is no such port"
+        raise TrigpointError(f"port {port} cannot be used ({cause}); leave out --port for a free one") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
+    return listener
+
+
+def server_for(desk: Desk) -> uvicorn.Server:
+    return uvicorn.Server(
+        uvicorn.Config(
+            application(desk), lifespan="off", ws="none", proxy_headers=False, log_config=None, access_log=False
+        )
+    )
