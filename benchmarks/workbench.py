@@ -30,7 +30,7 @@ from trigpoint.workbench.desk import Desk
 from trigpoint.workbench.fields import Fields
 from trigpoint.workbench.server import HOST, listening, server_for
 
-QUERIES = ("function=obj before=nsubj agree=all", "lemma=say tag=VERB", "function=nsubj score<0.5")
+QUERIES = ("function=obj before=nsubj agree=all", "lemma=say tag=VERB", "function=nsubj score<0.9")
 
 
 def proposals(options):

@@ -60,6 +60,7 @@ class Desk:
             "languages": collection.from_top,
             "rows": len(collection),
             "orders": [*self._ways],
+            "firstOrder": "queue" if self._queue else "all",
             "page": PAGE,
             "notices": self._notices,
         }
@@ -130,7 +131,9 @@ class Desk:
         start = fields.number("at") if fields.has("at") else 0
         counts = {name: list(getattr(found, name).items())[:_CHARTED] for name in ("frames", "orders")}
         hits = [found[number]._asdict() for number in range(start, min(start + PAGE, len(found)))]
-        return counts | {"total": len(found), "rows": len(found.rows), "language": found.language, "hits": hits}
+        is_mirrored = bool(hits) and self._collection.line(found.language, hits[0]["row"]).is_right_to_left
+        sizes = {"total": len(found), "rows": len(found.rows)}
+        return counts | sizes | {"language": found.language, "isRightToLeft": is_mirrored, "hits": hits}
 
     def found(self, query: str, *, afresh: bool) -> Concordance:
         self._require_current()

@@ -1,0 +1,60 @@
+// The list of rows, in one of its orders, and moving through it.
+
+import { byId, element, faint, isolated, pager } from "./dom.js";
+import { ask, inTurn } from "./server.js";
+import { state } from "./state.js";
+import { visit } from "./tuple.js";
+
+const NAMES = { all: "All rows", unchecked: "Unchecked", queue: "Queue", disputed: "Disagreements", hits: "Search hits" };
+let list = { order: "all", query: "", total: 0, start: 0, at: 0, entries: [] };
+
+/** `place` holds a position `at`, a `row` or an id to `find`. */
+export async function go(place, order = list.order, query = list.query) {
+  const page = await ask("listing", { order, query, ...place });
+  list = { order, query, ...page };
+  render();
+  if (list.total) await visit(list.entries[list.at - list.start].row);
+}
+
+export async function move(steps) {
+  const at = list.at + steps;
+  const entry = list.entries[at - list.start];
+  if (at < 0 || at >= list.total) return;
+  if (!entry) return go({ at });
+  await visit(entry.row);
+}
+
+function render() {
+  const orders = [...state.about.orders, ...(list.order === "hits" ? ["hits"] : [])];
+  const option = (value) => element("option", { value, selected: value === list.order }, NAMES[value]);
+  byId("order").replaceChildren(...orders.map(option));
+  byId("rows").replaceChildren(...list.entries.map(item));
+  byId("rows").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  byId("row-pager").replaceChildren(...pager(list.start, state.about.page, list.total, (at) => inTurn(() => go({ at }))));
+}
+
+function item({ row, id, text, isChecked }) {
+  const ariaCurrent = row === state.view?.row || null;
+  const properties = { ariaCurrent, className: isChecked ? "done" : "", onclick: () => inTurn(() => visit(row)) };
+  return element("li", properties, faint(id), isolated(text));
+}
+
+addEventListener("rowshown", () => {
+  const place = list.entries.findIndex((entry) => entry.row === state.view.row);
+  if (place >= 0) {
+    list.at = list.start + place;
+    list.entries[place].isChecked = state.view.isChecked;
+  }
+  render();
+});
+
+byId("order").addEventListener("change", ({ target: { value } }) => {
+  inTurn(() => go({ afresh: true, ...(value === "all" ? { row: state.view.row } : { at: 0 }) }, value));
+});
+
+byId("go").addEventListener("submit", (event) => {
+  const find = byId("row-id").value.trim();
+  event.preventDefault();
+  event.target.reset();
+  inTurn(() => go({ find }, "all"));
+});
