@@ -4,7 +4,6 @@ import os
 import statistics
 import subprocess
 import sys
-import threading
 import time
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -28,7 +27,7 @@ from trigpoint.search.layers import groups_of
 from trigpoint.treebank.linker import Linker, Pairs, Phrases, greedy_groups
 from trigpoint.workbench.desk import Desk
 from trigpoint.workbench.fields import Fields
-from trigpoint.workbench.server import HOST, listening, server_for
+from trigpoint.workbench.server import listening, serving
 
 QUERIES = ("function=obj before=nsubj agree=all", "lemma=say tag=VERB", "function=nsubj score<0.9")
 
@@ -221,16 +220,12 @@ def _paging_and_saving(call, rows):
 
 @contextmanager
 def _client(desk):
-    server = server_for(desk)
-    with listening(0) as listener:
-        (thread := threading.Thread(target=server.run, args=[[listener]])).start()
-        address = f"http://{HOST}:{listener.getsockname()[1]}/api/"
-        try:
-            with httpx.Client(base_url=address, timeout=None, trust_env=False) as client:
-                yield lambda name, **fields: client.post(name, json=fields).raise_for_status().json()
-        finally:
-            server.should_exit = True
-            thread.join()
+    with (
+        listening(0) as listener,
+        serving(desk, listener) as (address, _),
+        httpx.Client(base_url=f"{address}api/", timeout=None, trust_env=False) as client,
+    ):
+        yield lambda name, **fields: client.post(name, json=fields).raise_for_status().json()
 
 
 def _timed(work):

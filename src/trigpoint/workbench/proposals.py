@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -66,9 +67,10 @@ class LinkProposer(Proposer):
         self._scene = collection.scene(row)
 
     def _brackets(self, trees: Trees) -> dict[str, Tree]:
-        done = [language for language, tree in trees.items() if tree.brackets]
+        # A category need not survive translation, so labels are not carried over.
+        done = {language: replace(tree, labels={}) for language, tree in trees.items() if tree.brackets}
         return {
-            language: projected_tree(tree, [(trees[other], self._matrix(trees, language, other)) for other in done])
+            language: projected_tree(tree, [(done[other], self._matrix(trees, language, other)) for other in done])
             for language, tree in trees.items()
             if language not in done
         }

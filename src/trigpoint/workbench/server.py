@@ -5,8 +5,9 @@ import os
 import socket
 import threading
 import webbrowser
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from trigpoint.workbench.desk import Desk
 
 log = logging.getLogger(__name__)
 
-HOST = "127.0.0.1"
+_HOST = "127.0.0.1"
 
 
 def open_workbench(
@@ -53,24 +54,18 @@ def open_workbench(
     with (
         listening(port) as listener,
         closing(Desk(read, Path(model) if model else None, Path(queue) if queue else None)) as desk,
+        suppress(KeyboardInterrupt),  # the usual way to end
+        serving(desk, listener) as (address, running),
     ):
-        address = f"http://{HOST}:{listener.getsockname()[1]}/"
-        with suppress(KeyboardInterrupt):  # the usual way to end
-            server = server_for(desk)
-            log.info("The workbench is at %s (Ctrl+C closes it)", address)
-            if browser:
-                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-            # In a thread, it leaves signals alone, and runs where there is an event loop already, as in a notebook.
-            (thread := threading.Thread(target=server.run, args=[[listener]], daemon=True)).start()
-            try:
-                thread.join()
-            finally:
-                server.should_exit = True
+        log.info("The workbench is at %s (Ctrl+C closes it)", address)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        running.result()
 
 
 def listening(port: int) -> socket.socket:
     try:
-        listener = socket.create_server((HOST, port))
+        listener = socket.create_server((_HOST, port))
     except (OSError, OverflowError) as error:
         cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else "there is no such port"
         raise TrigpointError(f"port {port} cannot be used ({cause}); leave out --port for a free one") from error
@@ -78,9 +73,16 @@ def listening(port: int) -> socket.socket:
     return listener
 
 
-def server_for(desk: Desk) -> uvicorn.Server:
-    return uvicorn.Server(
-        uvicorn.Config(
-            application(desk), lifespan="off", ws="none", proxy_headers=False, log_config=None, access_log=False
-        )
-    )
+@contextmanager
+def serving(desk: Desk, listener: socket.socket) -> Iterator[tuple[str, Future[None]]]:
+    """In a thread, the server leaves signals alone, and runs beside another event loop, such as a notebook's."""
+    config = uvicorn.Config(
+        application(desk), lifespan="off", ws="none", proxy_headers=False, log_config=None, access_log=False,
+        timeout_graceful_shutdown=2,
+    )  # fmt: skip
+    server, address = uvicorn.Server(config), f"http://{_HOST}:{listener.getsockname()[1]}/"
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield address, thread.submit(server.run, [listener])
+        finally:
+            server.should_exit = True

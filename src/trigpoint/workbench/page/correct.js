@@ -1,6 +1,6 @@
 // Correcting arguments and word links, and showing why a word got its label.
 
-import { element, faint, isolated, tableRow } from "./dom.js";
+import { doubt, element, faint, isolated, tableRow } from "./dom.js";
 import { mark, partsOf } from "./stage.js";
 import { lineOf, partnersOf, select, state } from "./state.js";
 import { edit } from "./tuple.js";
@@ -42,7 +42,7 @@ function nextArgument() {
 function roles() {
   const { language, word } = state.cursor;
   const told = rolesOf(state.cursor).map(([predicate, , name, score]) =>
-    faint(` · ${name} of `, wordAt(language, predicate), score === null || score === 1 ? "" : ` (${score.toFixed(2)})`),
+    faint(` · ${name} of `, wordAt(language, predicate), doubt(score)),
   );
   return element("h2", {}, wordAt(language, word), told.length ? told : faint(" · no argument"));
 }
@@ -64,7 +64,7 @@ function votes() {
     return tableRow([faint(language), faint(words.length ? "no link" : "no translation")]);
   });
   const titles = ["", "linked to", "link", "which is", "so votes for", "verbs' link"];
-  return element("table", {}, rows.length ? tableRow(titles, "th") : null, rows);
+  return element("table", { className: "votes" }, rows.length ? tableRow(titles, "th") : null, rows);
 }
 
 function links() {

@@ -1,6 +1,6 @@
 // The concordance, and its charts of frames and orders.
 
-import { byId, element, faint, isolated, pager, tableRow } from "./dom.js";
+import { byId, doubt, element, faint, isolated, pager, tableRow } from "./dom.js";
 import { go } from "./rows.js";
 import { ask, inTurn, warn } from "./server.js";
 import { highlight } from "./stage.js";
@@ -37,8 +37,7 @@ function hitRow(hit, query, language) {
     highlight();
   };
   const context = (side) => element("td", { className: side }, element("div", {}, isolated(hit[side])));
-  const score = hit.score === null || hit.score === 1 ? "" : ` ${hit.score.toFixed(2)}`;
-  const role = hit.function ? faint(`${hit.function}${score} of `, isolated(hit.verb)) : "";
+  const role = hit.function ? faint(`${hit.function} of `, isolated(hit.verb), doubt(hit.score)) : "";
   const key = element("td", { className: "key" }, isolated(hit.word));
   const onkeydown = ({ key, target }) => {
     if (key === "Enter") target.click();

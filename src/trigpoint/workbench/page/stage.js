@@ -55,12 +55,12 @@ export function highlight() {
   mark(words.slice(start, end), "selected");
   mark([words[state.cursor.word]], "cursor");
   for (const own of partners) mark(partsOf(own.language, `.word[data-word="${own.word}"]`), "partner");
-  for (const own of end - start > 1 ? [] : [state.cursor, ...partners]) {
-    mark(stage.querySelectorAll(`[data-ends~="${CSS.escape(`${own.language}:${own.word}`)}"]`), "partner");
-  }
+  const chain = [state.cursor, ...partners].map((own) => `${own.language}:${own.word}`);
+  const isInChain = (link) => link.dataset.ends.split(" ").every((own) => chain.includes(own));
+  mark([...stage.querySelectorAll(".link")].filter(isInChain), "partner");
   state.job.highlight();
   byId("inspector").replaceChildren(...state.job.inspect());
-  byId("running-text").replaceChildren(...state.view.lines.map((line) => runningText(line, partners)));
+  byId("running-text").replaceChildren(...state.view.lines.flatMap((line) => runningText(line, partners)));
   words[state.cursor.word].scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
@@ -72,7 +72,7 @@ function runningText(line, partners) {
     const isPartner = partners.some((own) => own.language === line.language && own.word === word);
     return [isSelected || isPartner ? element("mark", { className: isPartner ? "partner" : "" }, text) : text, " "];
   });
-  return element("p", {}, faint(line.language), element("span", { dir: line.isRightToLeft ? "rtl" : "ltr" }, words));
+  return [faint(line.language), element("span", { dir: line.isRightToLeft ? "rtl" : "ltr" }, words)];
 }
 
 export function middleOf(part) {
