@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from trigpoint.search.geometry import SMALL_SIZE, WORD_SIZE, Interval, levels, placed_words, text_width
@@ -155,19 +156,25 @@ def _function_colour(function: str) -> str:
 
 
 def _path(*items: str | float) -> str:
-    return "".join(f"{_spelled(item)} " for item in items)
+    return " ".join([item if isinstance(item, str) else f"{item:.1f}" for item in items]) + " "
 
 
 def _text(text: str, x: float, y: float, **attributes: object) -> str:
-    return _element("text", _spelled(text), x=x, y=y, **attributes)
+    return _element("text", _escaped(text), x=x, y=y, **attributes)
 
 
 def _element(name: str, content: str = "", /, **attributes: object) -> str:
-    """`content` is markup. In the names of attributes, `_` stands for a hyphen."""
-    given = ((key.strip("_").replace("_", "-"), value) for key, value in attributes.items() if value is not None)
-    listed = "".join(f' {key}="{_spelled(value)}"' for key, value in given)
+    """`content` is markup."""
+    listed = "".join(starmap(_attribute, attributes.items()))
     return f"<{name}{listed}>{content}</{name}>" if content else f"<{name}{listed}/>"
 
 
-def _spelled(value: object) -> str:
-    return str(round(value, 2)) if isinstance(value, int | float) else escape(_NOT_XML.sub("\ufffd", str(value)))
+@lru_cache(1 << 14, typed=True)  # a row is drawn again after each edit, and little of it moves
+def _attribute(name: str, value: object) -> str:
+    """In the name, `_` stands for a hyphen."""
+    text = round(value, 2) if isinstance(value, int | float) else _escaped(str(value))
+    return "" if value is None else f' {name.strip("_").replace("_", "-")}="{text}"'
+
+
+def _escaped(text: str) -> str:
+    return escape(_NOT_XML.sub("\ufffd", text))

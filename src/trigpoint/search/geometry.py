@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate
 
 from trigpoint.search.scene import Line
@@ -17,6 +18,7 @@ def text_width(text: str, size: float) -> float:
     return size * sum(map(_ems, text))
 
 
+@cache
 def _ems(letter: str) -> float:
     if unicodedata.category(letter) in ("Mn", "Me", "Cf"):
         return 0

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -87,7 +87,7 @@ class Tuples:
         self.index = Index(self.sheet, schema | {"facts": _FACTS | {"shape": np.int64}}, self._record)
 
     def __getitem__(self, unit: int) -> TreeTuple:
-        return parse_tuple(self.sheet.lines(unit), self.file.path, int(self.sheet.line_numbers[unit]))
+        return _parsed_tuple(tuple(self.sheet.lines(unit)), self.file.path, int(self.sheet.line_numbers[unit]))
 
     def _record(self, unit: int) -> Record:
         trees = self[unit]
@@ -122,6 +122,11 @@ class WordLinks:
                 raise TrigpointError(cause, self.sheet.path, row + 1)
             links[int(match[1]), int(match[3])] = float(match[4] or (SURE if match[2] == "-" else POSSIBLE))
         return [(*pair, probability) for pair, probability in links.items()]
+
+
+@lru_cache(4)  # showing a row asks for it once for each language
+def _parsed_tuple(lines: tuple[str, ...], path: Path, start: int) -> TreeTuple:
+    return parse_tuple(list(lines), path, start)
 
 
 def commented(trees: TreeTuple) -> Sentence:
