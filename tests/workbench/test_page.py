@@ -153,8 +153,7 @@ def test_seeing_why_and_correcting_from_the_queue(tab_on, projected, tmp_path):
     assert sentence.comment("checked") == "yes"
     german, english = ((tmp_path / f"out.conllu.{own}.links").read_text().partition("\n")[0] for own in ("de", "en"))
     assert "4-4" not in german and "3-3" in german and "5-0:1.000" in english
-    tab["#order"].select_option("all")
-    tab["#order"].select_option("queue")
+    tab.keys("q q q")
     expect(tab["#rows li"]).to_have_count(1)
 
 

@@ -51,7 +51,7 @@ class Saver:
 
     def recover(self, sheet: Sheet) -> str | None:
         """Finish what an earlier run left in the journal. Says so if some of it no longer fits the file."""
-        if not journal_of(sheet.path).exists() or not self._claim(sheet):
+        if sheet.is_converted or not journal_of(sheet.path).exists() or not self._claim(sheet):
             return None
         target, notice = sheet.path.resolve(), None
         for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.part/*{glob.escape(sheet.path.name)}*"):
@@ -59,7 +59,8 @@ class Saver:
         if sheet.conflicts:
             aside = Path(f"{target}.conflicts")
             earlier = aside.read_text(encoding="utf-8", errors="replace") if aside.exists() else ""
-            write_chunks(aside, [earlier, *(f"{change.states[-1]}\n\n" for change in sheet.conflicts)])
+            versions = (f"# was number {unit + 1} in its file\n{states[-1]}\n\n" for unit, states in sheet.conflicts)
+            write_chunks(aside, [earlier, *versions])
             count = len(sheet.conflicts)
             notice = f"{sheet.path} was changed where {count} of your edits were waiting; your versions are in {aside}"
             log.warning("%s", notice)
@@ -116,6 +117,7 @@ class Saver:
     def _claim(self, sheet: Sheet) -> bool:
         path = journal_of(sheet.path)
         try:
+            path.touch(sheet.path.stat().st_mode & 0o666 if sheet.path.exists() else 0o666)  # as private as its file
             journal = path.open("ab", buffering=0)
             _flush_folder(path.parent)
         except OSError as error:

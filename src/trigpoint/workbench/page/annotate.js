@@ -1,12 +1,15 @@
 // Bracketing and linking a lean tuple.
 
 import { element, faint, isolated, tableRow } from "./dom.js";
-import { mark, partsOf } from "./stage.js";
+import { mark, partsOf, revealCursor } from "./stage.js";
 import { lineOf, select, selection, shownLines, state } from "./state.js";
 import { edit, visit } from "./tuple.js";
 
 const bracketsOf = (language) => (lineOf(language).isProposal ? [] : lineOf(language).brackets);
-const proposals = () => shownLines().filter((line) => line.isProposal).map((line) => line.language);
+const proposals = () =>
+  shownLines()
+    .filter((line) => line.isProposal)
+    .map((line) => line.language);
 const around = ({ language, start, end }) => bracketsOf(language).filter((own) => own.start <= start && end <= own.end);
 
 /** The selected bracket, or else the innermost one around the selected words. */
@@ -75,7 +78,8 @@ const phraseText = (line, number) =>
     .join(" … ");
 
 function group(number) {
-  const row = (line) => tableRow([faint(line.language), isolated(phraseText(line, number) || "–"), faint(line.isProposal ? "proposed" : "")]);
+  const note = (line) => faint(line.isProposal ? "proposed" : "");
+  const row = (line) => tableRow([faint(line.language), isolated(phraseText(line, number) || "–"), note(line)]);
   return [element("h2", {}, `Holding ${number}`), element("table", {}, state.view.lines.map(row))];
 }
 
@@ -94,15 +98,32 @@ export default {
   commands: () => [
     { keys: ["b"], label: "Bracket", help: "Bracket the selected words", run: bracket },
     { keys: ["e"], help: "Select the enclosing bracket, then the next larger", run: widen },
-    { keys: ["Space"], label: "Hold", help: "Hold this bracket; a new one is held already", run: () => hold(present()) },
     {
-      keys: ["l"], label: "Link", run: linkToHeld,
+      keys: ["Space"],
+      label: "Hold",
+      help: "Hold this bracket; a new one is held already",
+      run: () => hold(present()),
+    },
+    {
+      keys: ["l"],
+      label: "Link",
+      run: linkToHeld,
       help: "Give the selection the held index. In the held bracket's own line, this adds a piece or moves its ends",
     },
-    { keys: ["u"], label: "Unlink", help: "Give this bracket an index to itself", run: () => edit("unlink", present()) },
+    {
+      keys: ["u"],
+      label: "Unlink",
+      help: "Give this bracket an index to itself",
+      run: () => edit("unlink", present()),
+    },
     { keys: ["x", "Delete"], label: "Remove", help: "Remove this bracket", run: () => edit("remove", present()) },
     { keys: ["Enter"], label: "Accept line", help: "Accept the proposal for this line, or the next", run: acceptLine },
-    { keys: ["a"], label: "Accept all", help: "Accept all proposals", run: () => edit("accept", { lines: proposals() }) },
+    {
+      keys: ["a"],
+      label: "Accept all",
+      help: "Accept all proposals",
+      run: () => edit("accept", { lines: proposals() }),
+    },
     { keys: ["o"], help: "Switch proposals off or on", run: switchProposals },
     ...(state.about.orders.includes("disputed")
       ? [{ keys: ["t"], label: "Take theirs", help: "Take the other file's version", run: () => edit("adopt") }]
@@ -123,23 +144,27 @@ export default {
     element("p", {}, faint(advice())),
   ],
 
-  press(part, { shiftKey, button }) {
+  async press(part, { shiftKey, button }) {
     const { kind, language, word, ...place } = part;
-    if (kind === "word") return select(language, word, shiftKey && language === state.cursor.language ? state.anchor : word);
-    if (lineOf(language).isProposal) return button ? null : edit("accept", { lines: [language] }).then(() => hold(part));
+    const anchor = shiftKey && language === state.cursor.language ? state.anchor : word;
+    if (kind === "word") return select(language, word, anchor);
+    if (lineOf(language).isProposal) await edit("accept", { lines: [language] });
     if (button === 2 || shiftKey) return edit(shiftKey ? "unlink" : "remove", { language, ...place });
     hold(part);
   },
 
   drag({ kind, language, edge, start, end }, word) {
-    if (kind === "word") select(language, word, state.anchor);
-    else if (edge) select(language, word, edge === "start" ? end - 1 : start);
+    if (kind !== "word" && !edge) return;
+    const anchor = { start: end - 1, end: start }[edge] ?? state.anchor;
+    select(language, word, anchor);
+    if (word !== anchor) revealCursor();
   },
 
   release(from, to) {
     if (from.kind !== "bracket") return;
     const words = selection();
-    if (from.edge) return words.start === from.start && words.end === from.end ? hold(from) : link(words, from);
+    const isUnmoved = words.start === from.start && words.end === from.end;
+    if (from.edge) return isUnmoved ? hold(from) : link(words, from);
     if (to?.kind === "bracket" && to.number !== from.number && !lineOf(to.language).isProposal) return link(from, to);
   },
 };

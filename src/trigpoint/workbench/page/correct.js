@@ -28,14 +28,17 @@ async function switchLink() {
   const ends = [state.held, state.cursor];
   const target = ends.find((end) => end?.language === state.about.target);
   const source = ends.find((end) => end && end.language !== state.about.target);
-  if (!target || !source) throw new Error(`A link joins a word of ${state.about.target} and one of a source: hold either.`);
+  if (!target || !source)
+    throw new Error(`A link joins a word of ${state.about.target} and one of a source: hold either.`);
   await edit("link", { language: source.language, source: source.word, target: target.word });
   state.held = null;
 }
 
 function nextArgument() {
   const { language, word } = state.cursor;
-  const heads = lineOf(language).arguments.map((argument) => argument[1]).sort((one, other) => one - other);
+  const heads = lineOf(language)
+    .arguments.map((argument) => argument[1])
+    .sort((one, other) => one - other);
   if (heads.length) select(language, heads.find((head) => head > word) ?? heads[0]);
 }
 
@@ -52,7 +55,12 @@ function voteRow({ language, source_word, link, source_verb, verb, verb_link, co
   if (!vote.function) return tableRow([...cells, faint("no argument")]);
   const role = [`${vote.function} of `, wordAt(language, source_verb)];
   if (verb === null) return tableRow([...cells, role, faint("its verb has no link")]);
-  const verdict = element("span", { className: counts ? "counts" : "faint" }, counts ? "✓ " : "", wordAt(state.about.target, verb));
+  const verdict = element(
+    "span",
+    { className: counts ? "counts" : "faint" },
+    counts ? "✓ " : "",
+    wordAt(state.about.target, verb),
+  );
   return tableRow([...cells, role, verdict, strength(verb_link)]);
 }
 
@@ -68,14 +76,20 @@ function votes() {
 }
 
 function links() {
-  const row = ({ language, word, probability }) => tableRow([faint(language), wordAt(language, word), strength(probability)]);
+  const row = ({ language, word, probability }) =>
+    tableRow([faint(language), wordAt(language, word), strength(probability)]);
   return element("table", {}, partnersOf(state.cursor).map(row));
 }
 
 export default {
   commands: () => [
     { keys: ["e"], help: "Go to the next argument of this line", run: nextArgument },
-    { keys: ["Space"], label: "Hold", help: "Hold this word: a verb, or one end of a link", run: () => (state.held = state.cursor) },
+    {
+      keys: ["Space"],
+      label: "Hold",
+      help: "Hold this word: a verb, or one end of a link",
+      run: () => (state.held = state.cursor),
+    },
     ...state.about.functions.map((name, place) => ({
       keys: place < KEYED_FUNCTIONS ? [String(place + 1)] : [],
       label: name,

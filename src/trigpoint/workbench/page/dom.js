@@ -16,7 +16,12 @@ export const isolated = (text) => element("bdi", {}, text);
 /** A score, unless it is as good as certain. */
 export const doubt = (score) => (score === null || score >= 0.995 ? "" : ` (${score.toFixed(2)})`);
 
-export const tableRow = (cells, tag = "td") => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
+export const tableRow = (cells, tag = "td") =>
+  element(
+    "tr",
+    {},
+    cells.map((cell) => element(tag, {}, cell)),
+  );
 
 export function pager(start, size, total, turn) {
   const button = (label, ariaLabel, to) =>

@@ -7,7 +7,7 @@ import { byId, element, tableRow } from "./dom.js";
 import { go } from "./rows.js";
 import { showResults } from "./search.js";
 import { ask, inTurn, isBusy, warn } from "./server.js";
-import { followPointer, highlight, resize } from "./stage.js";
+import { followPointer, highlight, resize, revealCursor } from "./stage.js";
 import { state } from "./state.js";
 import { steps } from "./tuple.js";
 
@@ -30,7 +30,10 @@ function perform(action) {
 /** `key` is the place of the pressed key among the command's. */
 function run(command, key = 0, shift = false) {
   if (command.isImmediate) return command.run();
-  perform(() => (state.cursor || general.includes(command)) && command.run(key, shift));
+  perform(async () => {
+    if (state.cursor || general.includes(command)) await command.run(key, shift);
+    revealCursor();
+  });
 }
 
 function backToTuple() {
@@ -55,16 +58,17 @@ async function start(request) {
   for (const bar of ["tools", "view-tools", "header-tools"]) {
     byId(bar).replaceChildren(...commands.filter((own) => own.label && (own.bar ?? "tools") === bar).map(button));
   }
-  const keyed = commands.filter((own) => own.keys.length);
-  byId("keys").replaceChildren(...keyed.map(({ keys, help }) => tableRow([keys.flatMap((key) => [keyCap(key), " "]), help])));
+  const explained = ({ keys, help }) => tableRow([keys.flatMap((key) => [keyCap(key), " "]), help]);
+  byId("keys").replaceChildren(...commands.filter((own) => own.keys.length).map(explained));
   for (const part of document.querySelectorAll("[data-job]")) part.hidden = part.dataset.job !== about.job;
   byId("files").textContent = about.files.join(" · ");
   byId("own-name").textContent = `Yours: ${about.files[0]}`;
   byId("other-name").textContent = `Theirs: ${about.files[1]}`;
   document.title = `${about.files[0]} · Trigpoint`;
   warn(about.notices.join(" "));
-  const fromTheStart = () => go({ at: 0, afresh: true }, about.firstOrder).then(() => state.view ?? go({ at: 0 }, "all"));
-  await (location.hash ? go({ find: decodeURIComponent(location.hash.slice(1)) }, "all").catch(fromTheStart) : fromTheStart());
+  // The address may name a row of other files that were once served here, and a queue may be empty.
+  if (location.hash) await go({ find: decodeURIComponent(location.hash.slice(1)) }, "all").catch(() => {});
+  for (const order of [about.firstOrder, "all"]) if (!state.view) await go({ at: 0 }, order);
 }
 
 addEventListener("keydown", (event) => {

@@ -5,7 +5,13 @@ import { ask, inTurn } from "./server.js";
 import { state } from "./state.js";
 import { visit } from "./tuple.js";
 
-const NAMES = { all: "All rows", unchecked: "Unchecked", queue: "Queue", disputed: "Disagreements", hits: "Search hits" };
+const NAMES = {
+  all: "All rows",
+  unchecked: "Unchecked",
+  queue: "Queue",
+  disputed: "Disagreements",
+  hits: "Search hits",
+};
 let list = { order: "all", query: "", total: 0, start: 0, at: 0, entries: [] };
 
 /** `place` holds a position `at`, a `row` or an id to `find`. */
@@ -24,13 +30,21 @@ export async function move(steps) {
   await visit(entry.row);
 }
 
+const choose = (order) => go({ afresh: true, ...(order === "all" ? { row: state.view.row } : { at: 0 }) }, order);
+
+export function nextOrder() {
+  const { orders } = state.about;
+  return choose(orders[(orders.indexOf(list.order) + 1) % orders.length]);
+}
+
 function render() {
   const orders = [...state.about.orders, ...(list.order === "hits" ? ["hits"] : [])];
   const option = (value) => element("option", { value, selected: value === list.order }, NAMES[value]);
   byId("order").replaceChildren(...orders.map(option));
   byId("rows").replaceChildren(...list.entries.map(item));
   byId("rows").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-  byId("row-pager").replaceChildren(...pager(list.start, state.about.page, list.total, (at) => inTurn(() => go({ at }))));
+  const turn = (at) => inTurn(() => go({ at }));
+  byId("row-pager").replaceChildren(...pager(list.start, state.about.page, list.total, turn));
 }
 
 function item({ row, id, text, isChecked }) {
@@ -48,9 +62,7 @@ addEventListener("rowshown", () => {
   render();
 });
 
-byId("order").addEventListener("change", ({ target: { value } }) => {
-  inTurn(() => go({ afresh: true, ...(value === "all" ? { row: state.view.row } : { at: 0 }) }, value));
-});
+byId("order").addEventListener("change", ({ target: { value } }) => inTurn(() => choose(value)));
 
 byId("go").addEventListener("submit", (event) => {
   const find = byId("row-id").value.trim();

@@ -3,7 +3,7 @@
 import { byId, doubt, element, faint, isolated, pager, tableRow } from "./dom.js";
 import { go } from "./rows.js";
 import { ask, inTurn, warn } from "./server.js";
-import { highlight } from "./stage.js";
+import { highlight, revealCursor } from "./stage.js";
 import { select, state } from "./state.js";
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -35,6 +35,7 @@ function hitRow(hit, query, language) {
     await go({ row: hit.row }, "hits", query);
     select(language, hit.position);
     highlight();
+    revealCursor();
   };
   const context = (side) => element("td", { className: side }, element("div", {}, isolated(hit[side])));
   const role = hit.function ? faint(`${hit.function} of `, isolated(hit.verb), doubt(hit.score)) : "";

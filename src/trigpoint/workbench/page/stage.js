@@ -4,29 +4,36 @@ import { byId, element, faint } from "./dom.js";
 import { partnersOf, selection, state } from "./state.js";
 
 const [LEAST_FIT, MOST_FIT] = [0.85, 1.25];
+const HEIGHT_OF_THE_REST = 290; // pixels of bars and panels above and below the drawing
 const STRONG_LINK = 0.3;
 const stage = byId("stage");
 const stages = [stage, byId("other-stage")];
 
-export const partsOf = (language, selector) =>
-  [...stage.querySelectorAll(`[data-language="${CSS.escape(language)}"] ${selector}`)];
+export const partsOf = (language, selector) => [
+  ...stage.querySelectorAll(`[data-language="${CSS.escape(language)}"] ${selector}`),
+];
 
 export function draw() {
   const { svg, other } = state.view;
   byId("other").hidden = byId("own-name").hidden = !other;
+  const { scrollLeft: left, scrollTop: top } = stage;
   [svg, other?.svg].forEach((text, place) => {
     const drawing = text && new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
     stages[place].replaceChildren(drawing ?? "");
   });
   resize();
+  stage.scrollTo({ left, top });
 }
 
 export function scale() {
-  const room = byId("stages").clientWidth / (state.view.other ? 2 : 1) - 20;
-  return state.zoom ?? Math.min(Math.max(room / stage.firstChild.viewBox.baseVal.width, LEAST_FIT), MOST_FIT);
+  const { width, height } = stage.firstChild.viewBox.baseVal;
+  const across = (byId("stages").clientWidth / (state.view.other ? 2 : 1) - 20) / width;
+  const down = (byId("tuple").clientHeight - HEIGHT_OF_THE_REST) / height;
+  return state.zoom ?? Math.max(Math.min(across, down, MOST_FIT), LEAST_FIT);
 }
 
 export function resize() {
+  if (!state.view || byId("tuple").hidden) return;
   for (const drawing of document.querySelectorAll(".stage svg")) {
     for (const side of ["width", "height"]) drawing.setAttribute(side, drawing.viewBox.baseVal[side] * scale());
   }
@@ -61,7 +68,13 @@ export function highlight() {
   state.job.highlight();
   byId("inspector").replaceChildren(...state.job.inspect());
   byId("running-text").replaceChildren(...state.view.lines.flatMap((line) => runningText(line, partners)));
-  words[state.cursor.word].scrollIntoView({ block: "nearest", inline: "nearest" });
+  byId("running-text").querySelector("mark:not(.partner)").scrollIntoView({ block: "nearest" });
+}
+
+/** Not for clicks: the drawing must not move under the pointer. */
+export function revealCursor() {
+  const { language, word } = state.cursor ?? {};
+  if (language) partsOf(language, ".word")[word].scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 /** A long sentence is easier to read wrapped than in the drawing. */
@@ -102,12 +115,20 @@ export function followPointer(act) {
   let pressed = null;
   stage.addEventListener("contextmenu", (event) => event.preventDefault());
   stage.addEventListener("pointerdown", (event) => (pressed = partAt(event)) && act("press", pressed, event));
-  addEventListener("pointermove", (event) => pressed && event.buttons === 1 && !event.shiftKey && act("drag", pressed, wordNearest(pressed.language, event.clientX)));
+  addEventListener(
+    "pointermove",
+    (event) =>
+      pressed &&
+      event.buttons === 1 &&
+      !event.shiftKey &&
+      act("drag", pressed, wordNearest(pressed.language, event.clientX)),
+  );
   addEventListener("pointerup", (event) => {
     if (pressed && event.button === 0 && !event.shiftKey) act("release", pressed, partAt(event));
     pressed = null;
   });
 }
 
-for (const own of stages) own.onscroll = () => keepNamesInSight(own);
-addEventListener("resize", () => state.view && resize());
+for (const own of stages) own.addEventListener("scroll", () => keepNamesInSight(own));
+stage.addEventListener("scroll", () => byId("other-stage").scrollTo(stage.scrollLeft, stage.scrollTop));
+addEventListener("resize", resize);

@@ -15,7 +15,8 @@ export const state = {
 
 export const lineOf = (language) => state.view.lines.find((line) => line.language === language);
 
-export const shownLines = () => state.view.lines.filter((line) => line.words.length && !state.hidden.has(line.language));
+export const shownLines = () =>
+  state.view.lines.filter((line) => line.words.length && !state.hidden.has(line.language));
 
 export function selection() {
   const { language, word } = state.cursor;

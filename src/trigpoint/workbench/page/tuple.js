@@ -2,7 +2,7 @@
 
 import { byId, element } from "./dom.js";
 import { ask, inTurn, warn } from "./server.js";
-import { draw, highlight } from "./stage.js";
+import { draw, highlight, revealCursor } from "./stage.js";
 import { select, shownLines, state } from "./state.js";
 
 export const steps = { undo: [], redo: [] };
@@ -54,9 +54,10 @@ function show(view) {
   byId("languages").replaceChildren(...state.about.languages.map(languageSwitch));
   history.replaceState(null, "", `#${encodeURIComponent(view.id)}`);
   if (view.trouble) warn(view.trouble);
+  dispatchEvent(new Event("rowshown"));
   draw();
   highlight();
-  dispatchEvent(new Event("rowshown"));
+  if (isAnotherRow) revealCursor();
 }
 
 function languageSwitch(language) {
