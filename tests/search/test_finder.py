@@ -89,6 +89,13 @@ def test_the_command_prints_exports_and_charts(run, files, tmp_path):
     assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
 
 
+def test_plain_text_with_keys_and_empty_rows(tmp_path):
+    first = write(tmp_path / "a.keyed", "1.1\ta b\n1.2\t\n1.3\tb c\n")
+    second = write(tmp_path / "b.keyed", "1.3\tx y\n1.2\tx\n1.1\t\n")
+    found = trigpoint.concordance("x lang=yy", [f"yy={second}", f"xx={first}"])
+    assert [(hit.id, hit.right) for hit in found] == [("1.2", ""), ("1.3", "y")]
+
+
 def test_formulas_stay_text_in_csv(tmp_path):
     text = write(tmp_path / "a.txt", '@a =1+1 -"b\n')
     trigpoint.concordance('"=1+1"', [f"xx={text}"], tmp_path / "a.csv", pretokenized=True)

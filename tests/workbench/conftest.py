@@ -31,10 +31,8 @@ def lean(tmp_path):
 def projection(tmp_path_factory):
     folder = shutil.copytree(SAMPLE, tmp_path_factory.mktemp("projection"), dirs_exist_ok=True)
     sources = [f"{language}={folder / language}.conllu" for language in ("de", "en")]
-    trigpoint.project(sources, f"nl={folder / 'nl.txt'}", folder / "out.conllu", method="vote", encoder=None)
-    for source in sources:
-        links = folder / f"out.conllu.{source[:2]}.links"
-        trigpoint.align([source, f"nl={folder / 'out.conllu'}"], links, encoder=None, scores=True)
+    target, output = f"nl={folder / 'nl.txt'}", folder / "out.conllu"
+    trigpoint.project(sources, target, output, method="vote", encoder=None, save_links=True)
     return folder
 
 

@@ -187,9 +187,7 @@ def row_ids(sent_id: str) -> tuple[str, str]:
 
 def links_beside(target: Path, source: str) -> Path:
     """Where `project --save-links` leaves them."""
-    path = Path(f"{target}.{source}.links")
-    unpacked = Path(f"{str(target).removesuffix('.gz')}.{source}.links")
-    return unpacked if unpacked.exists() else path
+    return Path(f"{str(target).removesuffix('.gz')}.{source}.links")
 
 
 def _through(first: list[Link], second: list[Link]) -> list[Link]:

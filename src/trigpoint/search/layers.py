@@ -11,6 +11,7 @@ import numpy as np
 from trigpoint.corpus.arguments import marked_arguments, marked_unsure
 from trigpoint.corpus.brackets import Phrase, TreeTuple
 from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.joining import Listing, strings
 from trigpoint.corpus.links import POSSIBLE, SURE
 from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.provenance import CHECKED, is_corrected
@@ -39,13 +40,14 @@ class Sentences:
     """One language. A file that is not CoNLL-U is converted as it is opened, and cannot be edited."""
 
     def __init__(self, file: Input, functions: Mapping[str, str] | None, *, pretokenized: bool) -> None:
-        self.file, content, has_marks = file, None, False
+        self.file, content, has_marks, lines = file, None, False, None
         if file.kind != "conllu":
             text = file.read(pretokenized=pretokenized, functions=functions)
             tabless = (replace(s, form=tuple(" ".join(w.split()) or BLANK for w in s.form)) for s in text.sentences)
-            content = (format_sentence(s) if len(s) else f"{_NO_WORDS}\n\n" for s in tabless)
-            has_marks = text.has_marks
+            content = (format_sentence(s) if len(s) else "\n".join([*s.comments, _NO_WORDS, "\n"]) for s in tabless)
+            has_marks, lines = text.has_marks, np.array([sentence.line for sentence in text.sentences], np.int64)
         self.sheet = Sheet(file.path, blocks=True, content=content)
+        self._line_numbers = self.sheet.line_numbers if lines is None else lines
         if not len(self.sheet):
             raise TrigpointError("holds no sentences", file.path)
         sample = [self[unit] for unit in range(0, len(self.sheet), len(self.sheet) // _SCHEME_SAMPLE + 1)]
@@ -57,10 +59,14 @@ class Sentences:
         self.scheme: Scheme = replace(scheme, reads_marks=reads_marks and (has_marks or functions is None))
 
     def __getitem__(self, unit: int) -> Sentence:
-        lines, number = self.sheet.lines(unit), int(self.sheet.line_numbers[unit])
-        if lines == [_NO_WORDS] and self.file.kind != "conllu":
-            return Sentence.of([])
-        return parse_sentence(lines, self.file.path, number)
+        lines = self.sheet.lines(unit)
+        if lines[-1] == _NO_WORDS and self.file.kind != "conllu":
+            return replace(Sentence.of([]), comments=tuple(lines[:-1]))
+        return parse_sentence(lines, self.file.path, int(self._line_numbers[unit]))
+
+    def listing(self) -> Listing:
+        ids = strings(self.index.strings["id"])[self.index["facts"]["id"]]
+        return Listing(self.file.path, ids, self._line_numbers, self.file.is_plain)
 
     def _record(self, unit: int) -> Record:
         sentence = self[unit]

@@ -1,18 +1,17 @@
 """A target text and its sources, opened together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from trigpoint.corpus.arrays import Bools, offsets_of
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row, Text, join
+from trigpoint.corpus.joining import joined_rows
+from trigpoint.corpus.parallel import Row
 from trigpoint.corpus.provenance import is_corrected
 from trigpoint.corpus.rows import merged
-from trigpoint.corpus.sentence import BLANK, Sentence
 from trigpoint.formats.inputs import Input
-from trigpoint.formats.stored import Arrays
+from trigpoint.formats.stored import Arrays, prefixed
 from trigpoint.search.cache import cached, digest, packed, unpacked
 from trigpoint.search.collection import Collection, Settings, links_beside
 from trigpoint.search.index import Index, Table
@@ -97,23 +96,14 @@ class Texts(Collection):
         return self._by_row[language, name][1]
 
     def _join(self) -> tuple[Arrays, int]:
-        """Outlines of the sentences, with nothing but an id and a line, are joined as the sentences would be."""
-        blank, texts = (Sentence.of([]), Sentence.of([BLANK])), []
-        for language, layer in self.layers.items():
-            comments = [(f"# sent_id = {name}",) if name else () for name in layer.index.strings["id"]]
-            columns = layer.index["facts"]["id"], layer.index["words"].lengths > 0, layer.sheet.line_numbers
-            outlines = [
-                replace(blank[has_words], comments=comments[code], line=line)
-                for code, has_words, line in zip(*(column.tolist() for column in columns), strict=True)
-            ]
-            texts.append(Text(language, layer.file.path, outlines))
-        sides = join(texts)
-        arrays: Arrays = {"ids": packed(sides[0].ids)}
-        for side, (language, layer) in zip(sides, self.layers.items(), strict=True):
-            lines = [sentence.line for row in side.rows for sentence in row]
-            arrays[f"{language}.offsets"] = offsets_of([len(row) for row in side.rows])
-            arrays[f"{language}.units"] = np.searchsorted(layer.sheet.line_numbers, lines)
-        return arrays, len(sides[0].ids)
+        joined = joined_rows([layer.listing() for layer in self.layers.values()])
+        arrays: Arrays = {"ids": packed(joined[0].ids.tolist())}
+        for rows, (language, layer) in zip(joined, self.layers.items(), strict=True):
+            offsets = offsets_of(rows.sizes)
+            units = np.repeat(rows.starts - offsets[:-1], rows.sizes) + np.arange(offsets[-1])
+            has_words = layer.index["words"].lengths[units] > 0
+            arrays |= prefixed(language, {"offsets": offsets_of(has_words)[offsets], "units": units[has_words]})
+        return arrays, len(joined[0].ids)
 
 
 def _target(layers: Mapping[str, Sentences], settings: Settings) -> str:

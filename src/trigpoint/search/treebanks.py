@@ -8,7 +8,7 @@ import numpy as np
 from trigpoint.corpus.arrays import Bools, Ints
 from trigpoint.corpus.brackets import TreeTuple
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import require_equal_lengths
+from trigpoint.corpus.joining import require_equal_lengths
 from trigpoint.formats.inputs import Input
 from trigpoint.search.collection import Collection, Settings
 from trigpoint.search.index import Index, Table
