@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Unpack
 
-from trigpoint.api.search import opened, require_outputs
-from trigpoint.api.settings import ArgumentTables, File
+from trigpoint.api.search import ReadingOptions, opened, require_outputs
+from trigpoint.api.settings import File
 from trigpoint.corpus.brackets import TreeTuple
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Text
@@ -33,20 +34,16 @@ def draw(
     *,
     row: str | int = 1,
     languages: Sequence[str] = (),
-    target: str | None = None,
-    argument_table: File | ArgumentTables | None = None,
-    pretokenized: bool = False,
-    encoder: str | None = None,
-    workers: int | None = None,
-    seed: int = 0,
+    **reading: Unpack[ReadingOptions],
 ) -> Drawing:
-    """Draw a tuple with its links, arguments and brackets. The options after `languages` are those of `concordance`.
+    """Draw a tuple with its links, arguments and brackets.
 
     Args:
         what: Files as for `concordance`; or, to draw without word links, a lean tuple or a sentence for each language.
         output: Where to write the SVG.
         row: The id of the files' row or, failing that, its number.
         languages: The lines to draw, from the top; by default, all.
+        reading: As for `concordance`.
     """
     if output and Path(output).suffix.lower() != ".svg":
         raise TrigpointError("a drawing's name must end in .svg", Path(output))
@@ -56,7 +53,7 @@ def draw(
         scene = Scene([Line.of(name, own, scheme_of(Text(name, Path(name), [own]))) for name, own in what.items()])
     else:
         require_outputs([output], what)
-        collection = opened(what, target, argument_table, pretokenized, encoder, workers, seed)
+        collection = opened(what, **reading)
         scene = collection.scene(collection.row_of(str(row)))
     drawing = Drawing(svg_of(scene.only(languages or scene.languages)))
     if output:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from trigpoint.api.settings import ArgumentTables, File, argument_tables, require_seed
 from trigpoint.formats.files import require_writable
@@ -14,18 +15,22 @@ from trigpoint.search.opening import open_collection
 from trigpoint.search.query import parse_query
 
 
+class ReadingOptions(TypedDict, total=False):
+    target: str | None
+    argument_table: File | ArgumentTables | None
+    pretokenized: bool
+    encoder: str | None
+    workers: int | None
+    seed: int
+
+
 def concordance(
     query: str,
     files: Sequence[str | Input],
     output: File | None = None,
     *,
     chart: File | None = None,
-    target: str | None = None,
-    argument_table: File | ArgumentTables | None = None,
-    pretokenized: bool = False,
-    encoder: str | None = None,
-    workers: int | None = None,
-    seed: int = 0,
+    **reading: Unpack[ReadingOptions],
 ) -> Concordance:
     """Find words or arguments, and count the frames and orders of their verbs.
 
@@ -34,16 +39,11 @@ def concordance(
         files: A `.lean` file, or a target and its sources as `LANG=FILE`; and any Pharaoh links from the sources.
         output: Where to write the hits as CSV.
         chart: Where to draw the counts, as PNG, SVG or PDF.
-        target: The target's language, if the files do not tell.
-        argument_table: A TOML file that says, for some languages, which relations are arguments.
-        pretokenized: Split plain text at ASCII spaces only.
-        encoder: Aligns the sources that come without links; by default, statistics alone do.
-        workers: Threads of the aligner; by default, one for each core.
-        seed: Chooses the aligner's samples.
+        reading: `target`, `argument_table`, `pretokenized`, `encoder`, `workers` and `seed`; see `opened`.
     """
     parse_query(query)  # a slip of the pen should not wait for the files
     require_outputs([output, chart], files)
-    found = find(opened(files, target, argument_table, pretokenized, encoder, workers, seed), query)
+    found = find(opened(files, **reading), query)
     if chart:
         found.plot(chart)
     if output:
@@ -53,6 +53,7 @@ def concordance(
 
 def opened(
     files: Sequence[str | Input],
+    *,
     target: str | None = None,
     argument_table: File | ArgumentTables | None = None,
     pretokenized: bool = False,
@@ -60,6 +61,17 @@ def opened(
     workers: int | None = None,
     seed: int = 0,
 ) -> Collection:
+    """Open files for searching, drawing or editing.
+
+    Args:
+        files: As for `concordance`.
+        target: The target's language, if the files do not tell.
+        argument_table: A TOML file that says, for some languages, which relations are arguments.
+        pretokenized: Split plain text at ASCII spaces only.
+        encoder: Aligns the sources that come without links; by default, statistics alone do.
+        workers: Threads of the aligner; by default, one for each core.
+        seed: Chooses the aligner's samples.
+    """
     require_seed(seed)
     inputs = [Input.of(one) for one in files]
     tables = argument_tables(argument_table, [one.language for one in inputs])

@@ -14,7 +14,7 @@ from trigpoint.corpus.choices import NO_ENCODER
 
 @Parameter(name="*")
 @dataclass(frozen=True)
-class Reading:
+class _Reading:
     target: Annotated[str | None, Parameter(help="The target's language, if the files do not tell.")] = None
     argument_table: o.ArgumentTable = None
     pretokenized: o.Pretokenized = False
@@ -27,7 +27,7 @@ class Reading:
         return {name: value for name, value in vars(self).items() if name != "formats"}
 
 
-_DEFAULTS = Reading()
+_DEFAULTS = _Reading()
 
 
 def open_(
@@ -36,7 +36,7 @@ def open_(
     no_browser: bool = False,
     model: Path | None = None,
     queue: Path | None = None,
-    reading: Reading = _DEFAULTS,
+    reading: _Reading = _DEFAULTS,
 ) -> None:
     """See, search, correct and annotate files in a browser.
 
@@ -58,7 +58,7 @@ def search(
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
     chart: Path | None = None,
     limit: int = 20,
-    reading: Reading = _DEFAULTS,
+    reading: _Reading = _DEFAULTS,
 ) -> None:
     """Find words or arguments, and count argument frames and orders.
 
@@ -74,7 +74,7 @@ def search(
 
 
 def draw(
-    *files: str, output: o.Output, row: str = "1", language: Sequence[str] = (), reading: Reading = _DEFAULTS
+    *files: str, output: o.Output, row: str = "1", language: Sequence[str] = (), reading: _Reading = _DEFAULTS
 ) -> None:
     """Draw one tuple as SVG.
 

@@ -10,11 +10,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 import uvicorn
 
-from trigpoint.api.search import opened
-from trigpoint.api.settings import ArgumentTables, File
+from trigpoint.api.search import ReadingOptions, opened
+from trigpoint.api.settings import File
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.formats.inputs import Input
 from trigpoint.workbench.app import application
@@ -32,16 +33,9 @@ def open_workbench(
     browser: bool = True,
     model: File | None = None,
     queue: File | None = None,
-    target: str | None = None,
-    argument_table: File | ArgumentTables | None = None,
-    pretokenized: bool = False,
-    encoder: str | None = None,
-    workers: int | None = None,
-    seed: int = 0,
+    **reading: Unpack[ReadingOptions],
 ) -> None:
     """Serve a page for seeing, searching and editing files, until interrupted.
-
-    The options after `queue` are those of `concordance`.
 
     Args:
         files: A `.lean` file, or two to compare; or a target and its sources as `LANG=FILE`. Also any Pharaoh links.
@@ -49,8 +43,9 @@ def open_workbench(
         browser: Open the page in the default browser.
         model: A folder from `bootstrap_treebank`, to propose brackets.
         queue: CoNLL-U from `classify(queue=...)`, whose ids say which rows to correct, and in which order.
+        reading: As for `concordance`.
     """
-    read = partial(opened, files, target, argument_table, pretokenized, encoder, workers, seed)
+    read = partial(opened, files, **reading)
     with (
         listening(port) as listener,
         closing(Desk(read, Path(model) if model else None, Path(queue) if queue else None)) as desk,
