@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from support import write
 
 import trigpoint
-from trigpoint.formats.conllu import read_conllu
+from trigpoint.formats.conllu import read_conllu, write_conllu
 
 
 @pytest.fixture(scope="module")
@@ -155,6 +156,13 @@ def test_seeing_why_and_correcting_from_the_queue(tab_on, projected, tmp_path):
     assert "4-4" not in german and "3-3" in german and "5-0:1.000" in english
     tab.keys("q q q")
     expect(tab["#rows li"]).to_have_count(1)
+
+
+def test_a_word_with_two_verbs_is_visited_for_each(tab_on, tmp_path):
+    sentence = trigpoint.Sentence.of(["he", "tries", "singing"])
+    write_conllu(tmp_path / "a.conllu", [replace(sentence, misc=("Arg=2:nsubj,3:nsubj", "_", "_"))])
+    tab_on("en=a.conllu").keys("e e x")
+    assert trigpoint.marked_arguments(next(read_conllu(tmp_path / "a.conllu"))) == [(1, 0, "nsubj", 1)]
 
 
 def test_searching(tab_on, projected):

@@ -7,7 +7,7 @@ from html import escape
 from itertools import pairwise, starmap
 from typing import NamedTuple
 
-from trigpoint.search.geometry import SMALL_SIZE, WORD_SIZE, Interval, levels, placed_words, text_width
+from trigpoint.search.geometry import SMALL_SIZE, WORD_SIZE, Interval, label_of, levels, placed_words, text_width
 from trigpoint.search.scene import Line, Scene
 
 _INK, _FAINT, _LINK, _DOUBT, _DISPUTE = "#1d2530", "#687385", "#6f8cb0", "#b45f06", "#ffdcd6"
@@ -61,8 +61,8 @@ class _Band:
         self.line, self.rooms, self.top = line, rooms, top
         self.middles = [(left + right) / 2 for left, right in rooms]
         self._arcs = [
-            _Arc(verb, word, function + f" {score:.2f}" * (score < 0.995), _function_colour(function), score)
-            for verb, word, function, score in line.arguments
+            _Arc(own.predicate, own.word, label_of(own), _function_colour(own.function), own.score)
+            for own in line.arguments
         ] + [_Arc(*pair, "?", _DOUBT, None) for pair in line.unsure]
         self._arc_levels = levels(list(map(self._reach, self._arcs)))
         self._bracket_levels = levels([bracket[:2] for bracket in line.tree.brackets])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
 
+from trigpoint.corpus.arguments import Argument
 from trigpoint.search.scene import Line
 
 Interval = tuple[float, float]  # its left and right end
@@ -29,13 +30,7 @@ def _ems(letter: str) -> float:
 
 def placed_words(lines: Sequence[Line]) -> tuple[list[list[Interval]], float]:
     """The room of each line's words, and the width of all. Shorter lines are spread out, which keeps links steep."""
-    widths = [
-        [
-            max(text_width(word, WORD_SIZE), text_width(tag, SMALL_SIZE - 1), 8) + _PADDING
-            for word, tag in zip(line.tree.words, line.tree.tags or [""] * len(line.tree.words), strict=True)
-        ]
-        for line in lines
-    ]
+    widths = list(map(_widths, lines))
     total, placed = max(map(sum, widths), default=0), []
     for line, own in zip(lines, widths, strict=True):
         spare = min((total - sum(own)) / max(len(own) - 1, 1), _MOST_PADDING)
@@ -43,6 +38,25 @@ def placed_words(lines: Sequence[Line]) -> tuple[list[list[Interval]], float]:
         rooms = [(start, start + width) for start, width in zip(starts, own, strict=False)]
         placed.append([(total - right, total - left) for left, right in rooms] if line.is_right_to_left else rooms)
     return placed, total
+
+
+def _widths(line: Line) -> list[float]:
+    words, tags = line.tree.words, line.tree.tags or [""] * len(line.tree.words)
+    widths = [
+        max(text_width(word, WORD_SIZE), text_width(tag, SMALL_SIZE - 1), 8) + _PADDING
+        for word, tag in zip(words, tags, strict=True)
+    ]
+    for argument in line.arguments:  # neighbours move apart, or their arc would vanish behind its label
+        if abs(argument.predicate - argument.word) == 1:
+            needed = text_width(label_of(argument), SMALL_SIZE) + 2 * _PADDING
+            lack = needed - (widths[argument.predicate] + widths[argument.word]) / 2
+            for word in argument[:2]:
+                widths[word] += max(lack, 0)
+    return widths
+
+
+def label_of(argument: Argument) -> str:
+    return argument.function + f" {argument.score:.2f}" * (argument.score < 0.995)
 
 
 def levels(intervals: Sequence[Interval]) -> list[int]:

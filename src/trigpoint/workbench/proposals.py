@@ -36,7 +36,9 @@ class Proposer(ABC):
         for language, tree in self._brackets(trees).items():
             partners = self._partners({**trees, **found, language: tree}, language)
             unused = count(fresh_number([*trees.values(), *found.values()]))
-            found[language] = tree.renumbered({old: partners.get(old) or next(unused) for old in tree.phrases})
+            found[language] = tree.renumbered(
+                {old: partners[old] if old in partners else next(unused) for old in tree.phrases}
+            )
         return {language: tree for language, tree in found.items() if tree.brackets}
 
     def index_for(self, trees: Trees, language: str, number: int) -> int:

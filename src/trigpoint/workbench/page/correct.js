@@ -34,12 +34,15 @@ async function switchLink() {
   state.held = null;
 }
 
+/** A word with several verbs is visited once for each, and that verb is held. */
 function nextArgument() {
   const { language, word } = state.cursor;
-  const heads = lineOf(language)
-    .arguments.map((argument) => argument[1])
-    .sort((one, other) => one - other);
-  if (heads.length) select(language, heads.find((head) => head > word) ?? heads[0]);
+  const pairs = lineOf(language).arguments.toSorted((one, other) => one[1] - other[1] || one[0] - other[0]);
+  const isLater = ([predicate, head]) => head > word || (head === word && predicate > (verb() ?? -1));
+  const next = pairs.find(isLater) ?? pairs[0];
+  if (!next) return;
+  select(language, next[1]);
+  state.held = rolesOf(state.cursor).length > 1 ? { language, word: next[0] } : null;
 }
 
 function roles() {

@@ -4,7 +4,7 @@ import { byId, element, faint } from "./dom.js";
 import { partnersOf, selection, state } from "./state.js";
 
 const [LEAST_FIT, MOST_FIT] = [0.85, 1.25];
-const HEIGHT_OF_THE_REST = 290; // pixels of bars and panels above and below the drawing
+const HEIGHT_OF_THE_REST = 255; // pixels of the title, the panels and the gaps
 const STRONG_LINK = 0.3;
 const stage = byId("stage");
 const stages = [stage, byId("other-stage")];
@@ -28,7 +28,7 @@ export function draw() {
 export function scale() {
   const { width, height } = stage.firstChild.viewBox.baseVal;
   const across = (byId("stages").clientWidth / (state.view.other ? 2 : 1) - 20) / width;
-  const down = (byId("tuple").clientHeight - HEIGHT_OF_THE_REST) / height;
+  const down = (byId("tuple").clientHeight - byId("tools").clientHeight - HEIGHT_OF_THE_REST) / height;
   return state.zoom ?? Math.max(Math.min(across, down, MOST_FIT), LEAST_FIT);
 }
 
