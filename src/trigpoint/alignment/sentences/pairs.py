@@ -1,12 +1,13 @@
 """Aligning two languages: first by length and spelling, then by a lexicon learned from that, then by an encoder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from trigpoint.alignment.language import STEM
+from trigpoint.alignment.language import STEM, Spelled
 from trigpoint.alignment.sentences.bands import NO_KEY, band_between
 from trigpoint.alignment.sentences.beads import Beads, best_beads
 from trigpoint.alignment.sentences.likeness import by_lexicon, by_vectors
@@ -16,7 +17,7 @@ from trigpoint.alignment.statistical import FROM_SCRATCH, OWN_COUNT, Decoder
 from trigpoint.corpus.arrays import Floats, Ints, gather
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
-from trigpoint.execution.shards import in_order
+from trigpoint.execution.shards import cut, in_order
 from trigpoint.models.states import States
 from trigpoint.text.spelling import romanised
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 Section = Ints  # [2, 2]: where a stretch starts in the two texts, and where it ends; it has sentences of both
 
-_ROUNDS = 2
+_TAUGHT = 4_000  # sentences are enough to learn a lexicon from
 _SURE = 0.5
 _UNSEEN = np.float32(0.03)
 _PROBED = 32  # beads
@@ -41,7 +42,8 @@ class PairAligner:
         self._letters = [outline.of(text).letters for outline, text in zip(self._outlines, self.texts, strict=True)]
         self._ratio = float(np.mean(np.diff(self._letters[1])) / np.mean(np.diff(self._letters[0])))
         none = np.zeros(0, np.int64)
-        untrained = Decoder.untrained(first.select(none), second.select(none), none, workers)
+        self._spelled = Spelled.of(first), Spelled.of(second)
+        untrained = Decoder.untrained(*self._spelled, none, workers)
         self._words, self._lexicon = untrained.words, untrained.lexicon._replace(unseen=_UNSEEN)
         numbers = {"": NO_KEY}
         own, other = ([numbers.setdefault(_key(word), len(numbers)) for word in text.types] for text in self.texts)
@@ -49,11 +51,11 @@ class PairAligner:
 
     def align(self, sections: Sequence[Section], encoder: "Encoder | None") -> list[Beads]:
         """The beads of each section, with edges that count through the whole texts."""
-        found = self._all(sections)
-        for _ in range(_ROUNDS):
+        sample, found = self._sample(sections)
+        for chosen in (sample, sections):
             if len(sure := self._sure(found)):
                 self._learn(sure)
-                found = self._all(sections)
+            found = self._all(chosen)
         if not encoder or not (centres := self._centres(encoder, self._sure(found), sections)):
             return found
         return [self._with_encoder(beads, encoder, centres) for beads in track(found, "Aligning sentences", len(found))]
@@ -65,6 +67,16 @@ class PairAligner:
         texts = self._joined(sure[rows]) if has_enough else [text.select(rows) for text in self.texts]
         centres, trust = probe([States(encoder, text) for text in texts], [(0, 1)], rows)
         return [] if has_enough and trust[0, 1] < LEAST_TRUST else centres
+
+    def _sample(self, sections: Sequence[Section]) -> tuple[list[Section], list[Beads]]:
+        """Some sections that have enough sure beads by length and spelling alone, and their beads."""
+        shuffled = [sections[number] for number in np.random.default_rng(self.seed).permutation(len(sections))]
+        found, sure = list[Beads](), 0
+        for batch in cut(np.arange(len(shuffled)), np.array([np.diff(s, axis=0).min() for s in shuffled]), _TAUGHT):
+            found += (new := self._all([shuffled[number] for number in batch]))
+            if (sure := sure + len(self._sure(new))) >= _TAUGHT / 2:
+                break
+        return shuffled[: len(found)], found
 
     def _all(self, sections: Sequence[Section]) -> list[Beads]:
         return list(track(in_order(self._beads, sections, self.workers), "Aligning sentences", len(sections)))
@@ -105,7 +117,10 @@ class PairAligner:
         return texts
 
     def _learn(self, beads: Ints) -> None:
-        (first, second), rows = self._joined(beads), np.arange(len(beads))
+        first, second = (
+            replace(own, tokens=text) for own, text in zip(self._spelled, self._joined(beads), strict=True)
+        )
+        rows = np.arange(len(beads))
         decoder = Decoder.untrained(first, second, rows, self.workers).trained(rows, FROM_SCRATCH[:-1])
         self._words, self._lexicon = decoder.words, decoder.model.attested._replace(unseen=_UNSEEN)
         own, other = (np.diff(letters[beads[:, :, side]]).sum() for side, letters in enumerate(self._letters))
