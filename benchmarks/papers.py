@@ -29,7 +29,7 @@ def _tables(options, name, sources, **settings):
 
 
 def europarl_tables(options):
-    """German and English, parsed by spaCy, to Dutch on 4,000 Europarl rows; tested on UD Dutch. Set TRIGPOINT_SPACY_MODELS."""
+    """German and English, parsed by spaCy, to Dutch on 4,000 Europarl rows. Set TRIGPOINT_SPACY_MODELS."""
     *texts, target = as_inputs(options, ["de", "en", "nl"], europarl(options, ["de", "en", "nl"])[:4_000])
     models = [
         f"{name[:2]}={os.environ['TRIGPOINT_SPACY_MODELS']}/{name}" for name in ("de_core_news_sm", "en_core_web_sm")

@@ -49,3 +49,24 @@ def test_heavy_libraries_are_loaded_only_when_needed(arguments, heavy):
     code = f"import sys, trigpoint.cli; assert trigpoint.cli.main({arguments}) == 0; print(*sys.modules)"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not heavy & set(result.stdout.splitlines()[-1].split())
+
+
+def test_corrections_are_neither_overwritten_nor_missed(run, tmp_path):
+    output = write(tmp_path / "out.conllu", "# checked = yes\n" + (SAMPLE / "nl.conllu").read_text(encoding="utf-8"))
+    command = [
+        "project",
+        "-s",
+        f"en={SAMPLE}/en.conllu",
+        "-t",
+        f"nl={SAMPLE}/nl.txt",
+        "--method",
+        "vote",
+        "--encoder",
+        "none",
+    ]
+    assert "1 checked sentences that would be lost" in run(*command, "-o", output)[2]
+    assert (
+        run(*command, "-o", output, "--corrected", write(tmp_path / "fixes.conllu", output.read_text("utf-8")))[0] == 0
+    )
+    write(tmp_path / "out.conllu.journal", "{}\n")
+    assert "still in out.conllu.journal" in run("train", f"nl={output}", "-o", tmp_path / "model")[2]

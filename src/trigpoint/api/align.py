@@ -14,7 +14,7 @@ from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Symmetrisation, re
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.links import Links
 from trigpoint.execution.shards import worker_count
-from trigpoint.formats.files import require_writable
+from trigpoint.formats.files import companion, require_writable
 from trigpoint.formats.inputs import Input, open_corpus
 from trigpoint.formats.link_files import link_format
 from trigpoint.formats.stored import require_replaceable
@@ -97,7 +97,7 @@ def align(
 
 def _tokens_path(output: Path, files: list[Input], number: int) -> Path:
     name = files[number].language + (str(number + 1) if files[0].language == files[1].language else "")
-    return output.with_name(f"{output.name.removesuffix('.gz')}.{name}.txt")
+    return companion(output, f"{name}.txt")
 
 
 def _saved(folder: Path, languages: list[str]) -> Aligner:

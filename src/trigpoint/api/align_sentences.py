@@ -14,7 +14,7 @@ from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.documents import Document, documents_in, read_document
-from trigpoint.formats.files import require_writable, write_chunks
+from trigpoint.formats.files import companion, require_writable, write_chunks
 from trigpoint.formats.inputs import Input, format_of
 from trigpoint.formats.table import write_table
 from trigpoint.models.encoder_files import encoder_name
@@ -66,11 +66,7 @@ def align_sentences(
     is_table = bool(path and format_of(path) == "table")
     if path and not is_table and files[0].path.is_dir():
         raise TrigpointError("cannot hold groups of several documents; name it .tsv for a table", path)
-    beside = {
-        one.language: path.with_name(f"{path.name.removesuffix('.gz')}.{one.language}.txt")
-        for one in files
-        if path and not is_table
-    }
+    beside = {one.language: companion(path, f"{one.language}.txt") for one in files if path and not is_table}
     for written in [path, *beside.values()] if path else []:
         require_writable(written, chain(*(own.values() for own in paths.values())))
     tuples = _aligned(paths, presplit, encoder_name(encoder), threads, seed)

@@ -28,6 +28,7 @@ from trigpoint.models.pipelines import saved_parser
 from trigpoint.projection.classifier import Classifier, fit_weights
 from trigpoint.projection.points import UNSURE, Points
 from trigpoint.projection.source_features import source_features
+from trigpoint.projection.target import require_corrections_kept
 from trigpoint.text.rows import prepared_sentences, report_empty
 
 MOST_POINTS = 500_000
@@ -102,6 +103,7 @@ def classify(
     file, classifier = Input.of(text), Classifier.load(Path(model))
     if output:
         require_writable(Path(output), [file.path])
+        require_corrections_kept(Path(output), file)
     tagged = _Tagger(tagger, file.language, workers)
 
     def classified() -> Iterator[tuple[Sentence, float]]:

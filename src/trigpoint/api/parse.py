@@ -23,6 +23,7 @@ from trigpoint.models.encoder_files import encoder_name
 from trigpoint.models.pipelines import saved_parser
 from trigpoint.models.states import SYNTAX_DEPTHS, load_encoder
 from trigpoint.models.supervised import MOST_SENTENCES, train_parser
+from trigpoint.projection.target import require_corrections_kept
 from trigpoint.text.rows import prepared_side, report_empty
 
 
@@ -93,6 +94,7 @@ def annotate(
     kind = sentence_format(path, output_format) if path else "conllu"
     if path:
         require_writable(path, [file.path])
+        require_corrections_kept(path, file)
     build = partial(_Annotator, Path(model).absolute(), file.language, encoder, presplit)
     annotator = build(threads)
     with open_corpus([file], path, pretokenized=pretokenized) as corpus:

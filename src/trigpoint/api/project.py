@@ -10,7 +10,7 @@ from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Method, require_ch
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.shards import worker_count
-from trigpoint.formats.files import require_writable
+from trigpoint.formats.files import companion, require_writable
 from trigpoint.formats.inputs import Input, open_corpus
 from trigpoint.formats.link_files import read_links_between
 from trigpoint.formats.spool import tokens_in
@@ -18,7 +18,7 @@ from trigpoint.formats.stored import require_replaceable
 from trigpoint.models.encoder_files import encoder_name
 from trigpoint.projection.projector import Projector, Recipe
 from trigpoint.projection.summary import Summary
-from trigpoint.projection.target import users_sentences
+from trigpoint.projection.target import require_corrections_kept, users_sentences
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,8 @@ def project(
         corrections=users_sentences(Input(files[0].language, Path(corrected), "conllu").read()) if corrected else [],
         presplit=presplit, source_features=source_features,
     )  # fmt: skip
+    if path:
+        require_corrections_kept(path, files[0], recipe.corrections)
     job = Job(Projector(recipe, threads), files[0], encoder_name(encoder), bool(save_model), seed)
     splits = [pretokenized] * len(files) + [True] * len(texts)
     with open_corpus([*files, *texts.values()], path, pretokenized=splits, functions=recipe.tables) as corpus:
@@ -139,4 +141,4 @@ def _side_paths(output: Path | None, languages: list[str], parsed: Mapping[int, 
     if output is None or len(set(languages)) < len(languages):
         raise TrigpointError("--save-links needs an output, and a language code of its own for each source")
     endings = [*(f"{language}.links" for language in languages), *(f"{languages[n]}.conllu" for n in parsed)]
-    return [output.with_name(f"{output.name.removesuffix('.gz')}.{ending}") for ending in endings]
+    return [companion(output, ending) for ending in endings]

@@ -56,6 +56,7 @@ def read_blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 def _whole_lines(path: Path) -> Iterator[str]:
     """Stretches of lines that end in LF alone."""
+    _require_no_journal(path)
     count, rest = 0, ""
     try:
         for block in _decoded_blocks(path):
@@ -129,6 +130,22 @@ def report_losses(path: Path, losses: Counter[str]) -> None:
         )
 
 
+def companion(path: Path, ending: str) -> Path:
+    """A file that belongs with another, as nl.conllu.de.links does with nl.conllu or nl.conllu.gz."""
+    return path.with_name(f"{path.name.removesuffix('.gz')}.{ending}")
+
+
+def journal_of(path: Path) -> Path:
+    """Where the workbench keeps edits until they are in the file."""
+    return Path(f"{path.resolve()}.journal")
+
+
+def _require_no_journal(path: Path) -> None:
+    if journal_of(path).is_file():
+        cause = f"has edits that are still in {journal_of(path).name}; `trigpoint open` writes them in as it closes"
+        raise TrigpointError(cause, path)
+
+
 def is_stream(path: Path) -> bool:
     """A pipe or a device, which can be neither replaced nor read back."""
     return path.exists() and not path.is_file() and not path.is_dir()
@@ -136,6 +153,7 @@ def is_stream(path: Path) -> bool:
 
 def require_writable(output: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse before the work what would fail, or destroy an input, after it."""
+    _require_no_journal(output)
     if output.is_dir():
         raise TrigpointError("is a folder; the output must be a file", output)
     if not is_stream(output) and not os.access(output.absolute().parent, os.W_OK):

@@ -1,7 +1,6 @@
 """Pharaoh links: a line for each row. `i-j` is sure, `i?j` or `ipj` possible, and `i-j:0.8` has a score."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -18,21 +17,21 @@ _ROWS_AT_ONCE = 5_000
 
 
 def read_pharaoh(path: Path, *, base: int = 0) -> Links:
-    def rows() -> Iterator[list[tuple[int, int, float]]]:
-        for number, line in enumerate(read_lines(path), 1):
-            links: dict[tuple[int, int], float] = {}
-            for item in line.split():
-                match = _LINK.fullmatch(item)
-                if not match or max(pair := (int(match[1]) - base, int(match[3]) - base)) > MAX_WORDS:
-                    raise TrigpointError(f"{item[:40]!r} is not a link such as 3-4, 3?4 or 3-4:0.8", path, number)
-                if min(pair) < 0:
-                    raise TrigpointError(f"{item} has a 0, so the file does not count from 1", path, number)
-                score = float(match[4]) if match[4] else SURE if match[2] == "-" else POSSIBLE
-                links[pair] = max(score, links.get(pair, 0))
-            yield [(*pair, score) for pair, score in links.items()]
+    rows = (parse_links(line, path, number, base) for number, line in enumerate(read_lines(path), 1))
+    return Links.concatenate(list(map(Links.of, iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), []))))
 
-    remaining = rows()
-    return Links.concatenate(list(map(Links.of, iter(lambda: list(islice(remaining, _ROWS_AT_ONCE)), []))))
+
+def parse_links(line: str, path: Path, number: int, base: int = 0) -> list[tuple[int, int, float]]:
+    links: dict[tuple[int, int], float] = {}
+    for item in line.split():
+        match = _LINK.fullmatch(item)
+        if not match or max(pair := (int(match[1]) - base, int(match[3]) - base)) > MAX_WORDS:
+            raise TrigpointError(f"{item[:40]!r} is not a link such as 3-4, 3?4 or 3-4:0.8", path, number)
+        if min(pair) < 0:
+            raise TrigpointError(f"{item} has a 0, so the file does not count from 1", path, number)
+        score = float(match[4]) if match[4] else SURE if match[2] == "-" else POSSIBLE
+        links[pair] = max(score, links.get(pair, 0))
+    return [(*pair, score) for pair, score in links.items()]
 
 
 def format_pharaoh(links: Links, *, scores: bool = False, marks: bool = False) -> str:

@@ -88,7 +88,8 @@ class Parser:
     @classmethod
     def restored(cls, saved: dict[str, Any], arrays: Arrays) -> Self:
         parts: dict[str, Any] = {"inventory": Inventory(**saved["inventory"]), "lexicon": Lexicon(saved["lexicon"])}
-        parser = cls(**saved | parts | {"calibration": Calibration(*saved["calibration"])})
+        parts["calibration"] = Calibration(*saved["calibration"])
+        parser = cls(**saved | parts)
         parser.ensemble.load(arrays)
         return parser
 

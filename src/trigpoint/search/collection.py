@@ -15,6 +15,7 @@ from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.links import Links
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.shards import worker_count
+from trigpoint.formats.files import companion
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.link_files import MANY_LINKS
 from trigpoint.formats.pharaoh import format_pharaoh
@@ -107,7 +108,7 @@ class Collection(ABC):
         raise TrigpointError(f"has no row with the id or number '{name}'", self.path)
 
     def link_path(self, language: str) -> Path:
-        return self._given.get(language, links_beside(self.path, language))
+        return self._given.get(language, companion(self.path, f"{language}.links"))
 
     @cached_property
     def links(self) -> dict[str, WordLinks]:
@@ -183,11 +184,6 @@ def row_ids(sent_id: str) -> tuple[str, str]:
     ('12.2', '12')
     """
     return sent_id, re.sub(r"[.~][0-9]+$", "", sent_id)
-
-
-def links_beside(target: Path, source: str) -> Path:
-    """Where `project --save-links` leaves them."""
-    return Path(f"{str(target).removesuffix('.gz')}.{source}.links")
 
 
 def _through(first: list[Link], second: list[Link]) -> list[Link]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trigpoint.corpus.errors import TrigpointError
+from trigpoint.formats.files import journal_of
 
 _VERSION = 1
 
@@ -12,10 +13,6 @@ _VERSION = 1
 class Change(NamedTuple):
     unit: int  # the sentence, tuple or line, counted from 0
     states: list[str]  # each text that it has had; the last is the one that counts
-
-
-def journal_of(path: Path) -> Path:
-    return Path(f"{path.resolve()}.journal")
 
 
 def entry(unit: int, before: str, after: str) -> bytes:

@@ -12,7 +12,6 @@ from trigpoint.corpus.arguments import marked_arguments, marked_unsure
 from trigpoint.corpus.brackets import Phrase, TreeTuple
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.joining import Listing, strings
-from trigpoint.corpus.links import POSSIBLE, SURE
 from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.provenance import CHECKED, is_corrected
 from trigpoint.corpus.schemes import Scheme, scheme_of
@@ -20,7 +19,7 @@ from trigpoint.corpus.sentence import BLANK, Sentence
 from trigpoint.formats.conllu import format_sentence, parse_sentence
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.lean import format_tuple, parse_tuple
-from trigpoint.formats.pharaoh import _LINK
+from trigpoint.formats.pharaoh import parse_links
 from trigpoint.formats.tree_files import read_tuples
 from trigpoint.search.cache import digest
 from trigpoint.search.index import Index, Record, Schema
@@ -121,13 +120,7 @@ class WordLinks:
         return Index(self.sheet, schema, lambda row: {"links": list(zip(*self[row], strict=True))})
 
     def __getitem__(self, row: int) -> list[Link]:
-        links: dict[tuple[int, int], float] = {}
-        for item in self.sheet.text(row).split():
-            if not (match := _LINK.fullmatch(item)):
-                cause = f"{item[:40]!r} is not a link such as 3-4, 3?4 or 3-4:0.8"
-                raise TrigpointError(cause, self.sheet.path, row + 1)
-            links[int(match[1]), int(match[3])] = float(match[4] or (SURE if match[2] == "-" else POSSIBLE))
-        return [(*pair, probability) for pair, probability in links.items()]
+        return parse_links(self.sheet.text(row), self.sheet.path, row + 1)
 
 
 @lru_cache(4)  # showing a row asks for it once for each language

@@ -10,10 +10,11 @@ from trigpoint.corpus.joining import joined_rows
 from trigpoint.corpus.parallel import Row
 from trigpoint.corpus.provenance import is_corrected
 from trigpoint.corpus.rows import merged
+from trigpoint.formats.files import companion
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.stored import Arrays, prefixed
 from trigpoint.search.cache import cached, digest, packed, unpacked
-from trigpoint.search.collection import Collection, Settings, links_beside
+from trigpoint.search.collection import Collection, Settings
 from trigpoint.search.index import Index, Table
 from trigpoint.search.layers import Sentences
 from trigpoint.search.scene import Line
@@ -115,7 +116,7 @@ def _target(layers: Mapping[str, Sentences], settings: Settings) -> str:
         layer = layers[language]
         return (
             all(one.language != language for one in settings.links),
-            any(links_beside(layer.file.path, source).exists() for source in layers),
+            any(companion(layer.file.path, f"{source}.links").exists() for source in layers),
             layer.file.kind == "conllu" and len(layer.index["marked"]["head"]) > 0,
             len(layer.index["marked"]["head"]) + len(layer.index["derived"]["head"]) == 0,
         )

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.formats.files import staged, write_chunks
-from trigpoint.search.journal import entry, journal_of
+from trigpoint.formats.files import journal_of, staged, write_chunks
+from trigpoint.search.journal import entry
 from trigpoint.search.sheet import Sheet, signature_of
 
 log = logging.getLogger(__name__)

@@ -24,7 +24,7 @@ class Beads(NamedTuple):
     def concatenate(cls, parts: Sequence["Beads"]) -> Self:
         """Each part starts where the one before it ends."""
         edges = np.concatenate([parts[0].edges[:1], *(part.edges[1:] for part in parts)])
-        return cls(edges, *(np.concatenate([part[column] for part in parts]) for column in (1, 2)))
+        return cls(edges, np.concatenate([p.confidence for p in parts]), np.concatenate([p.odds for p in parts]))
 
     @property
     def is_match(self) -> Bools:
