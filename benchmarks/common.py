@@ -20,13 +20,13 @@ def main(*benchmarks):
     by_name = {benchmark.__name__: benchmark for benchmark in benchmarks}
     parser = argparse.ArgumentParser(epilog=" ".join(f"{name}: {own.__doc__}" for name, own in by_name.items()))
     parser.add_argument("benchmark", choices=[*by_name, "all"])
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=lambda name: Path(name).resolve())
     parser.add_argument("--encoder", default="sentence-transformers/LaBSE")
     parser.add_argument("--languages", type=lambda text: text.split(","))
     parser.add_argument("--scratch", type=Path, help="keep generated inputs in this folder for later runs")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        options.scratch = options.scratch or Path(scratch)
+        options.scratch = (options.scratch or Path(scratch)).resolve()
         options.scratch.mkdir(exist_ok=True)
         for benchmark in benchmarks if options.benchmark == "all" else [by_name[options.benchmark]]:
             benchmark(options)

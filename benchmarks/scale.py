@@ -90,5 +90,7 @@ def learn(options):
     _project(made(options, ROWS), "learn")
 
 
+ALL = eflomal, consensus, tenfold, learn
+
 if __name__ == "__main__":
-    main(eflomal, consensus, tenfold, learn)
+    main(*ALL)

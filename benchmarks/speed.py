@@ -147,5 +147,7 @@ def bootstrap_pass(options):
     )
 
 
+ALL = encoder_alignment, encoder_throughput, sentence_alignment, project_small, project_large, bootstrap_pass
+
 if __name__ == "__main__":
-    main(encoder_alignment, encoder_throughput, sentence_alignment, project_small, project_large, bootstrap_pass)
+    main(*ALL)

@@ -165,7 +165,7 @@ def _links_to_english(options, language, rows):
     return f"{language}={path}"
 
 
-def scale(options):
+def page(options):
     """Paging, saving and searching over HTTP, on 1,000 tuples of three languages and on 300,000."""
     os.environ["XDG_CACHE_HOME"] = str(options.scratch)
     sources = {language: options.scratch / f"{language}.conllu" for language in ("de", "fr")}
@@ -234,4 +234,4 @@ def _timed(work):
 
 
 if __name__ == "__main__":
-    main(proposals, scale)
+    main(proposals, page)

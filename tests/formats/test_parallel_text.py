@@ -37,6 +37,8 @@ def rows(path, language="nl", column=""):
         ("a.tsv", "id\tnld\nv 1\tja\n\nv2\tnee\n", "", [("v_1", "ja"), ("v2", "nee")]),
         ("a.tsv", 'nl\ten\n"ze zei ""ja"", toch"\tx\n', "", [("", 'ze zei "ja", toch')]),
         ("a.tsv", 'nl\ten\n"Ja"\t"Yes", she said\n', "", [("", '"Ja"')]),
+        ("a.tsv", "nl\tid\nja\tv1\n\n", "", [("v1", "ja")]),
+        ("a.tsv", "id\tnl\nselamat pagi\tgoedemorgen\n\n", "", [("", "goedemorgen")]),
         ("a.tsv", "yes\tja\n", "#2", [("", "ja")]),
         ("a.tsv", "English\tDutch\nyes\tja\n", "#dutch", [("", "ja")]),
         ("a.txt", "yes  |||ja\n ||| nee\n", "#2", [("", "ja"), ("", "nee")]),

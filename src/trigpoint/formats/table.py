@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from trigpoint.corpus.errors import TrigpointError
@@ -9,11 +10,12 @@ from trigpoint.formats.files import read_lines, write_chunks
 from trigpoint.formats.records import Record, column_number, places_named
 
 BARS = "|||"
+_LINES_CHECKED = 200
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 def read_table(path: Path, language: str, column: str) -> Iterator[Record]:
-    """The header names the columns, unless `column` is a number. A first column `id` gives the rows' ids."""
+    """The header names the columns, unless `column` is a number. A column `id` gives the rows' ids."""
     first_line, first = next(((n, line) for n, line in enumerate(read_lines(path), 1) if line.strip()), (0, ""))
     if not first:
         raise TrigpointError("is empty, so it has no columns", path)
@@ -26,19 +28,26 @@ def read_table(path: Path, language: str, column: str) -> Iterator[Record]:
 
     names = [name.strip() for name in cells_of(first)]
     place, has_header = _column(names, language, column, path, first_line)
-    key = 0 if has_header and names[0].lower() == "id" and place else None  # elsewhere, id is Indonesian
-    for number, line in enumerate(read_lines(path), 1):
-        if has_header and number <= first_line:
-            continue
+    key = next((n for n, name in enumerate(names) if has_header and name.lower() == "id" and n != place), None)
+    if key is not None:  # id is also the code of Indonesian
+        lines = filter(str.strip, islice(read_lines(path), first_line, first_line + _LINES_CHECKED))
+        cells = ["".join(cells_of(line)[key : key + 1]) for line in lines]
+        sentences = sum(len(cell.split()) > 1 and not re.search(r"\d", cell) for cell in cells)
+        key = None if 2 * sentences > len(cells) else key
+    blanks: list[Record] = []
+    for number, line in islice(enumerate(read_lines(path), 1), first_line * has_header, None):
         cells = cells_of(line)
-        if not line.strip():
-            yield from [("", number, "")] * (key is None)
+        if not line.strip() and len(cells) < max(len(names), 2):
+            blanks.append(("", number, ""))  # rows only if they come before the end, and no ids keep the rest in place
         elif len(cells) < len(names) or any(cell.strip() for cell in cells[len(names) :]):
             raise TrigpointError(f"has {len(cells)} columns, but line {first_line} has {len(names)}", path, number)
         elif key is not None and not cells[key].strip():
-            raise TrigpointError("this row has no id", path, number)
+            if line.strip():
+                raise TrigpointError("this row has no id", path, number)
         else:
+            yield from blanks if key is None else ()
             yield "" if key is None else "_".join(cells[key].split()), number, cells[place].strip(" ")
+            blanks = []
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

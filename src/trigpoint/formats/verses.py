@@ -8,7 +8,7 @@ from trigpoint.corpus.errors import TrigpointError
 from trigpoint.formats.files import read_lines
 from trigpoint.formats.records import Record
 
-_VERSE = re.compile(r"\s*((?:\d ?)?[^\W\d_]+)[ .](\d+)[:.](\d+[a-z]?(?:-\d+[a-z]?)?)(?:\s+|$)")
+_VERSE = re.compile(r"\s*((?:\d\s?)?[^\W\d_]+)[\s.](\d+)[:.](\d+[a-z]?(?:-\d+[a-z]?)?)(?:\s+|$)")
 _KEY = re.compile(r" *([^\t]*[^\t ]) *\t| *(\S*\d\S*)(?: +|$)")
 _NOTE = re.compile(r"\\(f|fe|ef|x|ex|fig|va|vp|ca|rq|cat)\s.*?\\\1\*|\\esb\s.*?\\esbe", re.DOTALL)
 _HEADING = r"id|ide|usfm|sts|rem|h\d?|toca?\d|i(?!t\b)[a-z]+\d?|mte?\d?|ms\d?|mr|s\d?|sr|sp|sd\d?|r|d|c[lpd]|qa|lit"
@@ -55,4 +55,4 @@ def read_usfm(path: Path) -> Iterator[Record]:
 
 
 def _verse_id(book: str, chapter: str, verse: str) -> str:
-    return ".".join([book.replace(" ", "").upper(), chapter.lstrip("0") or "0", verse.lstrip("0") or "0"])
+    return ".".join(["".join(book.split()).upper(), chapter.lstrip("0") or "0", verse.lstrip("0") or "0"])
