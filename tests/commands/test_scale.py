@@ -145,3 +145,28 @@ def test_alignment_in_shards_finds_a_slip(tmp_path, monkeypatch, caplog):
     links = trigpoint.align(inputs, pretokenized=True, encoder=None, gold=gold, workers=1)
     assert "in 40 rows, which get no links: rows 32" in caplog.text and not links.pairs(340)
     assert sum(links.pairs(row) == own for row, own in enumerate(expected)) > 430
+
+
+@pytest.mark.parametrize("method", ["consensus", "vote"])
+def test_shards_that_a_text_lacks_altogether(tmp_path, method):
+    lines = [sentence.comment("text") for sentence in sample("nl")]
+    numbered = (replace(s, comments=(f"# sent_id = {n}",)) for n, s in enumerate(sample("en") * 2, 1))
+    write_conllu(tmp_path / "en.conllu", reversed(list(numbered)))
+    target = write_lines(tmp_path / "nl.txt", [""] * 100 + lines * 2)
+    result = trigpoint.project([f"en={tmp_path}/en.conllu"], f"nl={target}", method=method, encoder=None, workers=1)
+    assert [sentence.sent_id for sentence in result.sentences] == [str(n) for n in range(101, 301)]
+    assert result.summary.empty_rows == 100
+    assert sum(s.has_marks for s in result.sentences[:100]) > 80 and not any(
+        s.has_marks for s in result.sentences[100:]
+    )
+
+
+def test_empty_files(run, tmp_path):
+    text, trees = write(tmp_path / "a.txt", ""), write(tmp_path / "a.conllu", "")
+    assert run("align", f"a={text}", f"b={trees}", "-o", tmp_path / "out", "--encoder", "none")[0] == 0
+    assert (tmp_path / "out").read_text() == ""
+    assert "no annotation" in run("project", "-s", f"a={trees}", "-t", f"b={text}", "-o", tmp_path / "out")[2]
+    assert (
+        "no two languages"
+        in run("align-sentences", f"a={text}", f"b={text}", "-o", tmp_path / "x", "--encoder", "none")[2]
+    )

@@ -6,6 +6,7 @@ from support import SAMPLE, write, write_lines
 
 import trigpoint
 from trigpoint import Tree, TrigpointError
+from trigpoint.formats import spool
 from trigpoint.formats.lean import read_lean, write_lean
 from trigpoint.treebank import bootstrap
 
@@ -107,3 +108,11 @@ def test_too_small_a_seed(tmp_path):
     write_lean(tmp_path / "a.lean", [trigpoint.TreeTuple({"en": Tree.of("ab", {1: [(0, 2)]})})] * 5)
     with pytest.raises(TrigpointError, match="has 5 bracketed tuples; 20 are needed"):
         trigpoint.bootstrap_treebank(tmp_path / "a.lean", [], tmp_path / "model")
+
+
+def test_a_large_corpus_is_annotated_in_shards(folder, tmp_path, monkeypatch):
+    trigpoint.annotate_treebank(folder / "model", TEXTS, tmp_path / "whole.lean")
+    monkeypatch.setattr(spool, "WHOLE_ROWS", 50)
+    monkeypatch.setattr(spool, "SHARD_ROWS", 30)
+    tuples = trigpoint.annotate_treebank(folder / "model", TEXTS, tmp_path / "shards.lean", workers=1)
+    assert len(tuples) == 100 and trigpoint.evaluate(tmp_path / "whole.lean", tmp_path / "shards.lean")["F"] > 99
