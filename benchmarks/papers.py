@@ -45,10 +45,10 @@ def europarl_tables(options):
 
 
 def pud_tables(options):
-    """Gold German and English PUD trees to Swedish, tested on every fifth row."""
+    """Gold German and English PUD trees to Swedish, tested on every fifth row, in 15 runs."""
     expert = _expert(options, "sv", "sv_talbanken-ud-dev", "sv_talbanken-ud-test")
     sources = {code: pud(options, code) for code in ("de", "en")}
-    _tables(options, "pud", sources, language="sv", target=pud(options, "sv"), expert=expert)
+    _tables(options, "pud", sources, language="sv", target=pud(options, "sv"), expert=expert, runs=15)
 
 
 def lean_studies(options):
@@ -57,7 +57,7 @@ def lean_studies(options):
     trigpoint.link_phrases([f"{code}={pud(options, code)}" for code in ("en", "de")], treebank, encoder=options.encoder)
     texts = as_inputs(options, ["en", "de"], europarl(options, ["en", "de"])[:4_600])
     tables = trigpoint.treebank_experiment(
-        treebank, texts, "lean.json", seed_tuples=188, cycles=2, pretokenized=True, encoder=None
+        treebank, texts, "lean.json", seed_tuples=188, cycles=1, pretokenized=True, encoder=None
     )
     print(*tables, sep="\n\n")
 
