@@ -25,7 +25,8 @@ SHARD_ROWS = 5_000
 _RUN = 100  # rows; a sample is drawn in runs, so that slipped stretches show in it
 _IN_MEMORY = 1 << 24  # bytes of an input
 _BATCH = 2_000  # records
-_RARE_MARKS, _NOTED = ("checked = yes", "Arg=", "Span="), 500  # so many entries with each are always in a sample
+# So many entries with each of these are in every sample: corrections, and any kind of annotation, however rare.
+_RARE_MARKS, _NOTED = ("checked = yes", "Arg=", "Span=", "\t0\t"), 500
 
 
 class Part(NamedTuple):
@@ -84,7 +85,8 @@ class _Spool:
             whole = "\0".join([*texts, ""])
             for mark, found in noted.items():
                 if len(found) < _NOTED and mark in whole:
-                    found += [(len(ids) - 1) * _BATCH + n for n, text in enumerate(texts) if mark in text][:_NOTED]
+                    found += [(len(ids) - 1) * _BATCH + n for n, text in enumerate(texts) if mark in text]
+                    del found[_NOTED:]
             file.write(data := whole.encode())
             sizes.append(np.diff(np.flatnonzero(np.frombuffer(data, np.uint8) == 0), prepend=-1))
             ids.append(strings(own_ids))
