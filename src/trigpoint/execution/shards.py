@@ -4,9 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.errors import TrigpointError
@@ -29,9 +31,15 @@ def cut(rows: Ints, costs: Ints, budget: int) -> list[Ints]:
     return np.split(rows, np.flatnonzero(np.diff(runs)) + 1) if len(rows) else []
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Trigpoint's matrix products are too small for more, and BLAS's idle threads spin on the workers' cores."""
+    limited: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limited
+
+
 def in_order(work: Callable[[Shard], Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
     """Like `map`, in threads, with only a few shards in memory at a time."""
-    with ThreadPoolExecutor(workers) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
         yield from collected((pool.submit(work, shard) for shard in shards), workers)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from trigpoint.corpus.arrays import Bools, Floats, Ints
+from trigpoint.execution.shards import one_blas_thread
 from trigpoint.text.spelling import checksum
 
 _checksum = lru_cache(maxsize=1 << 16)(checksum)
@@ -37,6 +38,6 @@ def fit_maxent(examples: csr_array | Floats, labels: Bools, variance: float = 1.
 
     if labels.all() or not labels.any():
         return np.append(np.zeros(examples.shape[1]), 5.0 if labels.any() else -5.0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with one_blas_thread(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model = LogisticRegression(C=variance, max_iter=200).fit(examples, labels)
     return np.append(model.coef_[0], model.intercept_)
