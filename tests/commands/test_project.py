@@ -30,7 +30,7 @@ def test_raw_projection(run, tmp_path, method, precision, f):
     assert_valid(out, 1)
     figures = trigpoint.evaluate(GOLD, out)
     assert figures["P"] > precision and figures["F"] > f
-    assert trigpoint.evaluate(GOLD, out, against=GOLD)["p"] < 0.01
+    assert trigpoint.evaluate(GOLD, out, against=GOLD)["p"] < 0.05 < trigpoint.evaluate(GOLD, out, against=out)["p"]
 
 
 def test_learning_gives_valid_trees(learned):

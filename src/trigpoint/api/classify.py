@@ -72,7 +72,7 @@ def train_classifier(
     for text in texts:
         sentences = [users_part(s) if is_corrected(s) else s for s in text.sentences]
         points = Points.of(sentences)
-        own = _labels(points, replace(text, sentences=sentences))
+        own = points.lessons(sentences, _labels(points, replace(text, sentences=sentences)))
         repeats = (own != UNSURE) * np.where(list(map(is_corrected, sentences)), _CORRECTED_WEIGHT, 1)[points.row]
         templates, values = points.features(features, text.language, sources)
         rows.append(np.repeat(values, repeats, axis=0))

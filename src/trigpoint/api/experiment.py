@@ -104,7 +104,7 @@ def _study(settings: Settings, workers: int) -> Study:
     return Study(
         pool,
         test,
-        {name: pool.labels(own, _MARKS) for name, own in annotations.items()},
+        {name: pool.lessons(own, pool.labels(own, _MARKS)) for name, own in annotations.items()},
         test.labels(gold, scheme_of(reference)),
         {name: test.labels(own, _MARKS) for name, own in tested.items()},
         {

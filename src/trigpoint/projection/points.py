@@ -10,6 +10,7 @@ import numpy as np
 from trigpoint.corpus.arguments import marked_unsure
 from trigpoint.corpus.arrays import Bools, Ints, gather, offsets_of
 from trigpoint.corpus.choices import FeatureSet
+from trigpoint.corpus.provenance import is_corrected
 from trigpoint.corpus.schemes import Scheme
 from trigpoint.corpus.sentence import BLANK, Sentence, words_of
 from trigpoint.models.maxent import codes, hashed
@@ -83,6 +84,11 @@ class Points:
             is_analysed.append(bool(arguments or doubts) or sentence.has_heads)
         keys = (self.verb << 32) + self.word
         return np.where(np.isin(keys, unsure) | ~np.array(is_analysed, bool)[self.row], UNSURE, np.isin(keys, sure))
+
+    def lessons(self, annotated: Sequence[Sentence], labels: Ints) -> Ints:
+        """The labels to learn from. A verb that raw projection gave no argument was mostly missed, so it is unsure."""
+        is_whole = np.array([sentence.has_heads or is_corrected(sentence) for sentence in annotated], bool)
+        return np.where(is_whole[self.row] | np.isin(self.verb, self.verb[labels == 1]), labels, UNSURE)
 
     def features(self, kind: FeatureSet, language: str, sources: Sequence[str] = ()) -> tuple[list[str], Ints]:
         """The names of the templates, and the hashed feature that each gives each point."""
