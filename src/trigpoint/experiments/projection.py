@@ -99,14 +99,13 @@ def paper_tables(study: Study, sources: Sequence[str], large: int, small: int) -
 
     def learned(systems: Sequence[System]) -> list[list[Cell]]:
         first = study.result(systems[0])[:, 2]
-        return [
-            [
-                str(own),
-                *_medians(study.result(own)),
-                None if own == systems[0] else median_p_value(first, study.result(own)[:, 2]),
-            ]
-            for own in systems
-        ]
+
+        def p_value(own: System) -> float | None:
+            """With fewer points than a sample's size, all runs are one, and there is nothing to test."""
+            other = study.result(own)[:, 2]
+            return median_p_value(first, other) if own != systems[0] and np.ptp(first) + np.ptp(other) else None
+
+        return [[str(own), *_medians(study.result(own)), p_value(own)] for own in systems]
 
     raw = [
         fixed(f"{name}, raw", study.test_labels[name] == 1)
