@@ -137,7 +137,7 @@ def test_learning_in_shards(tmp_path, monkeypatch):
 
 
 def test_alignment_in_shards_finds_a_slip(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(align, "LEARNED_ROWS", 50)
+    monkeypatch.setattr(align, "WHOLE_ROWS", 50)
     first, second, expected = invented_bitext(500)
     second[320:360] = [*second[321:360], second[320]]
     inputs = [f"a={write_lines(tmp_path / 'a', first)}", f"b={write_lines(tmp_path / 'b', second)}"]

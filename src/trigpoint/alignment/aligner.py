@@ -30,7 +30,6 @@ log = logging.getLogger(__name__)
 Pair = tuple[int, int]  # two texts, the earlier one first
 
 ENCODED_ROWS = 20_000  # above this, the encoder reads a sample and teaches the statistical model
-LEARNED_ROWS = 250_000  # of a larger corpus, the statistical model learns from a sample
 _HARMLESS_SLIPS = 0.02  # share of the rows; with more, the model is trained again without them
 _ROWS_AT_ONCE = 2_000
 _HUBS = 4  # only the first texts are aligned with all the others, so that work grows linearly with many texts

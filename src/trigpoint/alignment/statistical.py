@@ -19,9 +19,10 @@ from trigpoint.execution.shards import cut, in_order
 
 Prior = Callable[[Ints], Floats]  # for some rows, a factor for each pair of words, first word by first word
 
+LEARNED_ROWS = 120_000  # more gain a tenth of a point of AER for a third more time
 # Each pass: the most rows that it learns from, and whether it uses jumps. Early passes are too vague to need many.
-FROM_SCRATCH = [(4_000, False)] * 3 + [(8_000, True), (16_000, True), (40_000, True), (250_000, True)]
-WITH_PRIOR = [(4_000, False), (16_000, True), (40_000, True), (250_000, True)]
+FROM_SCRATCH = [(4_000, False)] * 3 + [(8_000, True), (16_000, True), (32_000, True), (LEARNED_ROWS, True)]
+WITH_PRIOR = [(4_000, False), (16_000, True), (32_000, True), (LEARNED_ROWS, True)]
 OWN_COUNT = 1.3  # a pair of words counted no more than this may come from the very row in question
 
 _LEVEL_WEIGHTS = np.array([0.5, 2.0, 0.3])

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from trigpoint.alignment.aligner import LEARNED_ROWS, Aligner
+from trigpoint.alignment.aligner import Aligner
 from trigpoint.alignment.slips import report_slips
 from trigpoint.alignment.storage import load_aligner, save_aligner
 from trigpoint.api.align_job import Job
@@ -21,6 +21,8 @@ from trigpoint.formats.stored import require_replaceable
 from trigpoint.models.encoder_files import encoder_name
 
 log = logging.getLogger(__name__)
+
+WHOLE_ROWS = 250_000  # words alone are small, so more rows are worked on in memory than by other jobs
 
 
 def align(
@@ -80,7 +82,7 @@ def align(
     aligner = _saved(Path(model), languages) if model else Aligner(languages, seed, encoder=encoder_name(encoder))
     job = Job(aligner, symmetrize, scores, (Path(gold), links_base) if gold else None, token_files, threads)
     with open_corpus(files, path, pretokenized=pretokenized) as corpus:
-        if len(corpus) > LEARNED_ROWS:
+        if len(corpus) > WHOLE_ROWS:
             settings = [model_fingerprint(name) for name in (aligner.encoder, model)], pretokenized
             links, notes = job.in_shards(corpus, path, kind, settings, scheduler)
         else:

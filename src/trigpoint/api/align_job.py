@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trigpoint.alignment.aligner import LEARNED_ROWS, Aligner, Alignment
+from trigpoint.alignment.aligner import Aligner, Alignment
 from trigpoint.alignment.refiner import LEAST_GOLD_ROWS
 from trigpoint.alignment.slips import Slip, slips_of_shards
+from trigpoint.alignment.statistical import LEARNED_ROWS
 from trigpoint.alignment.storage import described, restored
 from trigpoint.api.streaming import Result, Stored, resumable
 from trigpoint.corpus.choices import Format, Symmetrisation
