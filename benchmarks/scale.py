@@ -50,7 +50,7 @@ def _copies(sentences, rows):
         if row >= len(sentences) and chance.random() < _CHANGED * len(form):
             place = chance.randrange(len(form))
             word = form[place] + chr(97 + chance.randrange(26))
-            lines = lines.replace(f"{place + 1}\t{form[place]}\t", f"{place + 1}\t{word}\t", 1)
+            lines = f"\n{lines}".replace(f"\n{place + 1}\t{form[place]}\t", f"\n{place + 1}\t{word}\t")[1:]
             form = (*form[:place], word, *form[place + 1 :])
         yield " ".join(form), lines
 
