@@ -68,5 +68,7 @@ def test_corrections_are_neither_overwritten_nor_missed(run, tmp_path):
     assert (
         run(*command, "-o", output, "--corrected", write(tmp_path / "fixes.conllu", output.read_text("utf-8")))[0] == 0
     )
+    mistyped = write(tmp_path / "mistyped.conllu", "# checked = yes\n1\tJa\t_\n")
+    assert "would be lost" in run(*command, "-o", mistyped)[2]
     write(tmp_path / "out.conllu.journal", "{}\n")
     assert "still in out.conllu.journal" in run("train", f"nl={output}", "-o", tmp_path / "model")[2]

@@ -116,3 +116,9 @@ def test_a_large_corpus_is_annotated_in_shards(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(spool, "SHARD_ROWS", 30)
     tuples = trigpoint.annotate_treebank(folder / "model", TEXTS, tmp_path / "shards.lean", workers=1)
     assert len(tuples) == 100 and trigpoint.evaluate(tmp_path / "whole.lean", tmp_path / "shards.lean")["F"] > 99
+
+
+def test_an_empty_text_is_refused(run, folder, tmp_path):
+    (tmp_path / "de.txt").touch()
+    stderr = run("treebank", "annotate", folder / "model", f"de={tmp_path}/de.txt", "-o", tmp_path / "out.lean")[2]
+    assert "holds no sentences" in stderr

@@ -11,7 +11,7 @@ from trigpoint.formats.files import read_lines
 MAX_TOKEN = 2_000  # characters
 _NOT_TEXT = {
     "markup": re.compile(r"\s*(<(\?xml|!doctype|html|tmx|corpus|cesalign)\b|{\\rtf|%PDF)", re.I),
-    "a Europarl day file (align it with `trigpoint align-sentences`)": re.compile(r"\s*<(CHAPTER|SPEAKER) ID"),
+    "a Europarl day file (align it with `trigpoint align-sentences`)": re.compile(r"\s*<(CHAPTER|SPEAKER) ID", re.I),
     "USFM (name it .usfm, or use --format usfm)": re.compile(r"\\id \w{3}\b"),
     "XLE output (name it .pl, or use --format xle)": re.compile(r"fstructure\("),
     "CoNLL-U (name it .conllu, or use --format conllu)": re.compile(r"1(\t[^\t]+){9}$"),

@@ -49,7 +49,7 @@ def corpus_of_texts(inputs: Sequence[Input], output: Path | None, *, pretokenize
         yield None
         return
     with open_corpus(inputs, output, pretokenized=pretokenized) as corpus:
-        yield corpus
+        yield corpus if len(corpus) else None
 
 
 def bare_tuples(shard: Shard) -> list[TreeTuple]:

@@ -11,8 +11,8 @@ from trigpoint.corpus.arguments import marks_in
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Row, Side, Text
 from trigpoint.corpus.provenance import CHECKED, checked, is_corrected, stamped, users_part
-from trigpoint.corpus.sentence import Sentence
-from trigpoint.formats.conllu import parse_sentence, read_records
+from trigpoint.corpus.sentence import Column, Sentence
+from trigpoint.formats.conllu import forms_in, read_records
 from trigpoint.formats.inputs import Input
 from trigpoint.text.rows import prepared_side
 
@@ -32,19 +32,18 @@ def users_sentences(text: Text) -> list[Sentence]:
 
 def require_corrections_kept(output: Path, target: Input, corrections: Sequence[Sentence] = ()) -> None:
     """An earlier output may have been corrected since. It is replaced only if the new one will have that work too."""
-    checked_there = {}
+    lines: dict[Column, int] = {}  # of the checked sentences, by their words
     with suppress(TrigpointError):  # whatever else is there was named to be replaced
         for _, line, text in read_records(output) if output.is_file() else ():
             if f"{CHECKED} = yes" in text:
-                sentence = parse_sentence(text.split("\n"), output, line)
-                checked_there[sentence.form] = sentence
-    if checked_there:
+                lines[tuple(forms_in(text))] = line
+    if lines:
         parts = () if target.is_plain else target.read_in_parts()
         for sentence in chain(corrections, (s for part in parts for s in part.sentences if is_corrected(s))):
-            checked_there.pop(sentence.form, None)
-    for sentence in checked_there.values():
-        cause = f"has {len(checked_there)} checked sentences that would be lost; choose another output, or remove it"
-        raise TrigpointError(cause, output, sentence.line)
+            lines.pop(sentence.form, None)
+    if lines:
+        cause = f"has {len(lines)} checked sentences that would be lost; choose another output, or remove it"
+        raise TrigpointError(cause, output, min(lines.values()))
 
 
 def prepared_target(target: Side, corrections: Sequence[Sentence], *, split: bool) -> Side:
