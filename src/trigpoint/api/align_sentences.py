@@ -22,7 +22,7 @@ from trigpoint.models.states import ALIGNMENT_DEPTH, load_encoder
 
 log = logging.getLogger(__name__)
 
-ENCODED_SENTENCES = 30_000  # in all languages; more teach a lexicon that is about as good as the encoder
+ENCODED_SENTENCES = 30_000  # in all languages; the encoder would take too long over more
 _BATCH_SENTENCES = 150_000  # documents are aligned so many sentences at a time
 _NAMED = 8  # documents in a message
 

@@ -4,7 +4,6 @@ What MMAX2 does not edit is kept on the words and not on markables, whose values
 """
 
 import re
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,6 +15,7 @@ from trigpoint.corpus.parallel import Row
 from trigpoint.corpus.sentence import BLANK, Sentence
 from trigpoint.formats.conllu import format_sentence, parse_sentence
 from trigpoint.formats.xml import Element
+from trigpoint.text.spelling import checksum
 
 _COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -85,7 +85,7 @@ def _sentence(words: Sequence[Element], path: Path, losses: Counter[str]) -> Sen
 
 
 def _checksum(forms: Sequence[str]) -> str:
-    return format(zlib.crc32("\n".join(forms).encode()), "x")
+    return format(checksum("\n".join(forms)), "x")
 
 
 def _form(word: Element) -> str:

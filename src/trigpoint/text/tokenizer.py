@@ -10,34 +10,11 @@ import regex
 from trigpoint.corpus.sentence import BLANK, Sentence
 
 # Moses has rules for more, but tears apart the combining marks of the Indic scripts and cannot segment Chinese.
-_MOSES_CODES = dict(
-    pair.split(":")
-    for pair in [
-        "cat:ca",
-        "ces:cs",
-        "deu:de",
-        "ell:el",
-        "eng:en",
-        "spa:es",
-        "est:et",
-        "fin:fi",
-        "fra:fr",
-        "gle:ga",
-        "hun:hu",
-        "isl:is",
-        "ita:it",
-        "lit:lt",
-        "lav:lv",
-        "nld:nl",
-        "pol:pl",
-        "por:pt",
-        "ron:ro",
-        "rus:ru",
-        "slk:sk",
-        "slv:sl",
-        "swe:sv",
-    ]
-)
+_MOSES_CODES = {
+    "cat": "ca", "ces": "cs", "deu": "de", "ell": "el", "eng": "en", "spa": "es", "est": "et", "fin": "fi",
+    "fra": "fr", "gle": "ga", "hun": "hu", "isl": "is", "ita": "it", "lit": "lt", "lav": "lv", "nld": "nl",
+    "pol": "pl", "por": "pt", "ron": "ro", "rus": "ru", "slk": "sk", "slv": "sl", "swe": "sv",
+}  # fmt: skip
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"(?:(?![{_UNSPACED}])(?=[\p{{L}}\p{{N}}\p{{M}}\p{{Cf}}])\X)+"
