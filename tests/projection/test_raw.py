@@ -39,7 +39,7 @@ def test_consensus_follows_every_link_of_a_word():
 
 
 def test_votes_are_weighed_by_their_links():
-    found = vote([ballot(1, 2, strength=0.9), ballot(1, 3, strength=0.5)])
+    found = vote([ballot(1, 2, strength=0.9), ballot(1, 3, strength=0.5)], lambda _, word, __: 0.3 if word == 3 else 1)
     assert {a.word: a.score for a in found.arguments} == pytest.approx({1: 0.53, 2: 0.405})
     assert found.unsure == [(0, 3)]
 

@@ -25,7 +25,7 @@ def probe(
     rows = np.unique(np.concatenate(list(probed.values())))
     if not len(rows):
         return [], {}
-    encoded = [own.of(rows) for own in states]
+    encoded = [own.of(rows, keep=True) for own in states]
     joined = (np.concatenate(own)[:, 0] for own in encoded)
     centres = [own.sum(0, dtype=np.float32) / np.float32(max(len(own), 1)) for own in joined]
     trust = {}

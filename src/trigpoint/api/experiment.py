@@ -28,7 +28,7 @@ from trigpoint.models.states import ALIGNMENT_DEPTH, load_encoder
 from trigpoint.projection import raw
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.layers import with_raw_arguments
-from trigpoint.projection.plausibility import head_links
+from trigpoint.projection.plausibility import UsualTags, head_links
 from trigpoint.projection.points import Points
 from trigpoint.projection.source_features import with_source_features
 from trigpoint.projection.sources import Source
@@ -77,9 +77,9 @@ def _study(settings: Settings, workers: int) -> Study:
     encoder = load_encoder(encoder_name(settings.encoder), (ALIGNMENT_DEPTH,), workers)
     aligner = Aligner([language, *settings.sources], settings.seed)
     evidence = Evidence.gather(bare, list(map(Source.of, sides)), {}, aligner, encoder, learns=False, workers=workers)
-    for number, slips in evidence.slips.items():
+    for number, slips in enumerate(evidence.slips):
         report_slips(slips, target.text.path, sides[number].text.path)
-    revised, annotations = head_links(evidence, hard=True), {EXPERT: parsed}
+    revised, annotations = head_links(evidence, UsualTags.of(evidence), hard=True), {EXPERT: parsed}
     for name, chosen in [
         *((code, [n]) for n, code in enumerate(settings.sources)),
         (CONSENSUS, list(range(len(sides)))),

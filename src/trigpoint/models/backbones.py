@@ -79,7 +79,7 @@ class _Bert:
             query, key, value = project(states).view(batch, length, 3, heads, -1).permute(2, 0, 3, 1, 4)
             attended = functional.scaled_dot_product_attention(query, key, value, visible)
             states = attention_norm(merge(attended.transpose(1, 2).reshape(states.shape)).add_(states))
-            states = output_norm(contract(functional.gelu(expand(states))).add_(states))
+            states = output_norm(contract(torch.ops.aten.gelu_(expand(states))).add_(states))
             yield states.view(batch, length, -1)
 
     def _tensor(self, name: str) -> Tensor:

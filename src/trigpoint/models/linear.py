@@ -14,6 +14,9 @@ from trigpoint.execution.compiled import kernel
 Precision = Literal["int8", "bfloat16", "float32"]
 Linear = Callable[[Tensor], Tensor]
 
+_ZERO = 128  # oneDNN is fast only for unsigned inputs
+_ROWS_STEP = 16  # it compiles a kernel for each number of rows
+
 
 @contextmanager
 def torch_threads(count: int) -> Iterator[None]:
@@ -36,8 +39,7 @@ def has_bfloat16(device: torch.device) -> bool:
 
 
 def best_precision(device: torch.device) -> Precision:
-    # Without these instructions, torch multiplies int8 matrices in a plain loop.
-    if device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_vnni"):
+    if device.type == "cpu" and torch.cpu.get_capabilities().get("avx2") and torch.backends.mkldnn.is_available():
         return "int8"
     return "bfloat16" if has_bfloat16(device) else "float32"
 
@@ -57,39 +59,45 @@ def frozen_linear(weight: Tensor, bias: Tensor, precision: Precision, device: to
 
 
 def _int8_linear(weight: Tensor, bias: Tensor) -> Linear:
-    whole_weight, weight_scales = _quantised(weight.numpy())
-    columns, shift = torch.from_numpy(whole_weight).t(), bias.numpy()
+    # Without VNNI, pairs of products are added in 16 bits, which weights of 8 bits would overflow.
+    has_vnni = any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_vnni", "avx_vnni"))
+    whole_weight = np.empty(weight.shape, np.uint8)
+    weight_scales = _quantise(weight.numpy(), whole_weight, 127 if has_vnni else 63, 0)
+    packed = torch.ops.onednn.qlinear_prepack(torch.from_numpy(whole_weight).view(torch.int8), None)
+    columns, shift = (packed, torch.from_numpy(weight_scales), torch.zeros(len(bias), dtype=torch.int64)), bias.numpy()
 
     def apply(inputs: Tensor) -> Tensor:
-        whole, scales = _quantised(inputs.contiguous().numpy())
-        sums = torch._int_mm(torch.from_numpy(whole), columns).numpy()
-        return torch.from_numpy(_rescaled(sums, scales, weight_scales, shift))
+        whole = np.empty((len(inputs) + -len(inputs) % _ROWS_STEP, inputs.shape[1]), np.uint8)
+        scales = _quantise(inputs.contiguous().numpy(), whole, 127, _ZERO)
+        sums: Tensor = torch.ops.onednn.qlinear_pointwise(
+            torch.from_numpy(whole), 1.0, _ZERO, *columns, None, 1.0, 0, torch.float32, "none", [], ""
+        )[: len(inputs)]
+        _rescale(sums.numpy(), scales, shift)
+        return sums
 
     return apply
 
 
 @kernel
-def _quantised(values: Floats) -> tuple[Ints, Floats]:
-    """Each row has its own scale, so that a token's result does not depend on the rest of its batch."""
-    whole, scales = np.empty(values.shape, np.int8), np.empty(len(values), np.float32)
+def _quantise(values: Floats, whole: Ints, steps: int, zero: int) -> Floats:
+    """Fills `whole`. Each row has its own scale, so that a token's result does not depend on the rest of its batch."""
+    scales = np.empty(len(values), np.float32)
     bits, largest = values.view(np.int32), np.empty(1, np.int32)
     for row in range(len(values)):
         top = np.int32(1 << 23)
         for column in range(values.shape[1]):  # magnitudes order like their bits, and an integer maximum vectorises
             top = max(top, np.int32(bits[row, column] & 0x7FFFFFFF))
         largest[0] = top
-        scales[row] = max(largest.view(np.float32)[0], 1e-12) / 127
+        scales[row] = max(largest.view(np.float32)[0], 1e-12) / steps
         inverse = np.float32(1) / scales[row]
         for column in range(values.shape[1]):
-            whole[row, column] = np.int32(np.rint(values[row, column] * inverse))
-    return whole, scales
+            whole[row, column] = np.int32(np.rint(values[row, column] * inverse)) + zero
+    return scales
 
 
 @kernel
-def _rescaled(sums: Ints, row_scales: Floats, column_scales: Floats, bias: Floats) -> Floats:
-    values = np.empty(sums.shape, np.float32)
+def _rescale(sums: Floats, row_scales: Floats, bias: Floats) -> None:
     for row in range(len(sums)):
-        scale = row_scales[row]
-        for column in range(sums.shape[1]):
-            values[row, column] = np.float32(sums[row, column]) * scale * column_scales[column] + bias[column]
-    return values
+        scale, own = row_scales[row], sums[row]
+        for column in range(len(own)):
+            own[column] = own[column] * scale + bias[column]

@@ -23,13 +23,13 @@ class States:
         self.encoder, self.tokens, self._kept = encoder, tokens, kept
         self._known: dict[int, Floats] = {}
 
-    def of(self, rows: Ints) -> list[Floats]:
+    def of(self, rows: Ints, *, keep: bool = False) -> list[Floats]:
         """For each row, float16 [words, depths, width]."""
         fresh: dict[int, Floats] = {}
         if new := [row for row in rows.tolist() if row not in self._known]:
             chosen = self.tokens.select(np.array(new))
             fresh = dict(zip(new, np.split(self.encoder.encode(chosen), chosen.offsets[1:-1]), strict=True))
-            self._known |= {row: states.copy() for row, states in fresh.items() if row in self._kept}
+            self._known |= {row: states.copy() for row, states in fresh.items() if keep or row in self._kept}
         return [self._known[row] if row in self._known else fresh[row] for row in rows.tolist()]
 
 

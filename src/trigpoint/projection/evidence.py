@@ -41,7 +41,8 @@ class Evidence:
     links: list[Links]  # from the target to each source
     states: list[States]  # none where there is no encoder, or it does not know the target language
     learning_rows: Ints
-    slips: Mapping[int, list[Slip]]  # against each source whose links are not the user's own
+    supplied: Collection[int]  # the sources whose links are the user's own
+    slips: list[list[Slip]]  # against each source
 
     @classmethod
     def gather(
@@ -65,7 +66,7 @@ class Evidence:
         if states and max(trust.values(), default=0) < LEAST_TRUST:
             log.info("The encoder cannot match %s with any source, so it is not used", target.text.language)
             states = []
-        links, slips = dict(supplied), {}
+        links, slips = dict(supplied), [list[Slip]() for _ in sources]
         if len(aligned := aligned_texts(len(sources), supplied)) > 1:
             alignment = Alignment(
                 aligner, [tokens[n] for n in aligned], [states[n] for n in aligned if states], workers
@@ -73,7 +74,8 @@ class Evidence:
             found = alignment.soft_links([pair for pair in alignment.pairs if pair[0] == 0])
             for place, n in enumerate(aligned[1:], 1):
                 links[n - 1], slips[n - 1] = found[0, place], alignment.slips[0, place]
-        return cls(target, sources, tokens, [links[n] for n in range(len(sources))], states, learning_rows, slips)
+        in_order = [links[n] for n in range(len(sources))]
+        return cls(target, sources, tokens, in_order, states, learning_rows, set(supplied), slips)
 
     def of_sources(self, chosen: Sequence[int]) -> Self:
         """For raw projection from only some of the sources."""

@@ -4,6 +4,7 @@ Over the whole corpus, the links themselves show which part of speech each targe
 """
 
 from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,26 +15,40 @@ from trigpoint.projection.evidence import Evidence
 from trigpoint.text.spelling import folded
 
 
-def head_links(evidence: Evidence, *, hard: bool) -> Evidence:
+class UsualTags(NamedTuple):
+    types: Ints  # of the target's running words, whatever their case
+    tags: Tokens  # the rows of the first source, then those of the second, and so on
+    ends: list[tuple[Ints, Ints]]  # of each source's links: the target's type, and the place in `tags`
+    counts: Floats  # [types, tags]
+    totals: Floats  # the links that each type could have had
+
+    @classmethod
+    def of(cls, evidence: Evidence) -> Self:
+        target, rows = evidence.tokens[0], (row for source in evidence.sources for row in source.side.rows)
+        types = Tokens.of([list(map(folded, target.types))]).ids[target.ids]
+        tags = Tokens.of(row[0].upos if len(row) == 1 else [tag for s in row for tag in s.upos] for row in rows)
+        counts, ends = np.zeros((len(target.types), len(tags.types))), list[tuple[Ints, Ints]]()
+        for number, links in enumerate(evidence.links):
+            own = types[target.offsets[links.row] + links.first]
+            source_words = tags.offsets[number * len(target) + links.row] + links.second
+            cells = own * counts.shape[1] + tags.ids[source_words]
+            counts += np.bincount(cells, links.probability, counts.size).reshape(counts.shape)
+            ends.append((own, source_words))
+        totals = np.maximum(np.bincount(types, minlength=len(counts)) * len(evidence.links), counts.sum(1))
+        return cls(types, tags, ends, counts, totals)
+
+    def share(self, *tags: str) -> Floats:
+        """For each running word, how much of what its type is linked to has one of these tags."""
+        wanted = np.array([tag in tags for tag in self.tags.types], bool)
+        return np.asarray(self.counts[:, wanted].sum(1) / (self.counts.sum(1) + 0.1))[self.types]
+
+
+def head_links(evidence: Evidence, usual: UsualTags, *, hard: bool) -> Evidence:
     """Favour each source word's most plausible link: keep only that if `hard`, else weigh the links by plausibility."""
-    target = evidence.tokens[0]
-    types = np.unique(np.array([folded(word) for word in target.types], object), return_inverse=True)[1][target.ids]
-    tags = Tokens.of([tag for s in row for tag in s.upos] for source in evidence.sources for row in source.side.rows)
-    counts, ends = np.zeros((len(target.types), len(tags.types))), []
-    for number, links in enumerate(evidence.links):
-        source_words = tags.offsets[number * len(target) + links.row] + links.second
-        ends.append((types[target.offsets[links.row] + links.first], source_words))
-        counts += np.bincount(
-            ends[-1][0] * counts.shape[1] + tags.ids[source_words], links.probability, counts.size
-        ).reshape(counts.shape)
-    totals = np.maximum(np.bincount(types, minlength=len(counts)) * len(evidence.links), counts.sum(1))
-    shares = (counts + 1) / (totals[:, None] + 1)
-    revised = [
-        _revised(links, shares[own, tags.ids[source_words]], source_words, hard)
-        if number in evidence.slips
-        else links  # the user's own
-        for number, (links, (own, source_words)) in enumerate(zip(evidence.links, ends, strict=True))
-    ]
+    shares, revised = (usual.counts + 1) / (usual.totals[:, None] + 1), list(evidence.links)
+    for number, (own, source_words) in enumerate(usual.ends):
+        if number not in evidence.supplied:
+            revised[number] = _revised(revised[number], shares[own, usual.tags.ids[source_words]], source_words, hard)
     return replace(evidence, links=revised)
 
 

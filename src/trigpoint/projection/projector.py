@@ -1,10 +1,10 @@
 """Projection from joined rows to annotated sentences: all of a small corpus, or one shard of a large one."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from trigpoint.alignment.aligner import Aligner
@@ -19,10 +19,11 @@ from trigpoint.models.pipelines import Parse, named_parser
 from trigpoint.projection import raw
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.layers import with_projected_spans, with_raw_arguments
-from trigpoint.projection.plausibility import head_links
+from trigpoint.projection.plausibility import UsualTags, head_links
 from trigpoint.projection.source_features import with_source_features
-from trigpoint.projection.sources import Source
+from trigpoint.projection.sources import RowArguments, Source
 from trigpoint.projection.summary import Findings, confirmed_shares
+from trigpoint.projection.surroundings import Surroundings
 from trigpoint.projection.target import finished, prepared_target
 from trigpoint.text.rows import prepared_side
 
@@ -134,11 +135,17 @@ class Projector:
             return Voting(evidence, learned.parser, learned.weights, self.workers).annotate()
         if not (voters := sum(source.has_syntax for source in self.sources)):
             return rows
-        decide = partial(raw.consensus, needed=self.recipe.agree or voters) if is_consensus else raw.vote
-        revised = head_links(evidence, hard=is_consensus)
+        usual, target = UsualTags.of(evidence), evidence.tokens[0]
+        methods: Iterable[Callable[[Sequence[raw.Ballot]], RowArguments]]
+        if is_consensus:
+            methods = [partial(raw.consensus, needed=self.recipe.agree or voters)] * len(rows)
+        else:
+            whole = Surroundings.of(target, usual)
+            methods = (partial(raw.vote, fit=whole.cut(*edges).fit) for edges in pairwise(target.offsets.tolist()))
+        revised = head_links(evidence, usual, hard=is_consensus)
         return [
-            with_raw_arguments(own, revised, row, decide)
-            for row, own in enumerate(track(rows, "Projecting", len(rows)))
+            with_raw_arguments(rows[row], revised, row, method)
+            for row, method in enumerate(track(methods, "Projecting", len(rows)))
         ]
 
 

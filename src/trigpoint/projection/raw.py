@@ -1,7 +1,7 @@
 """Raw projection of one row's arguments: the consensus of Bouma et al. (2008, section 4.3), and soft votes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -13,8 +13,8 @@ Ballot = tuple[RowArguments, Floats]  # a source's arguments, and its links [tar
 Tally = dict[tuple[int, int], Counter[str]]  # for each predicate and word, the weight behind each function
 
 LINKED = 0.5
-_ACCEPTED, _DOUBTFUL = 0.2, 0.08  # shares of the vote
-_UNRIVALLED = 0.4  # a pair with this share stands, whatever its rivals have
+_ACCEPTED, _DOUBTFUL = 0.06, 0.08  # shares of the vote; the first after its discount
+_UNRIVALLED = 0.2  # a pair with this share stands, whatever its rivals have
 
 
 def consensus(ballots: Sequence[Ballot], needed: int) -> RowArguments:
@@ -67,27 +67,28 @@ def tally(ballots: Sequence[Ballot], weights: Sequence[float]) -> Tally:
     return votes
 
 
-def vote(ballots: Sequence[Ballot]) -> RowArguments:
-    """The pairs with enough of the vote, where no rival has clearly more."""
+def vote(ballots: Sequence[Ballot], fit: Callable[[int, int, str], float] = lambda *_: 1.0) -> RowArguments:
+    """The pairs with enough of the vote, where no rival has clearly more. `fit` discounts a pair and its function."""
     votes = tally(ballots, [1 / len(ballots)] * len(ballots)) if ballots else {}
-    shares = {pair: min(sum(functions.values()), 1.0) for pair, functions in votes.items()}
+    shares = ((pair, functions, min(sum(functions.values()), 1.0)) for pair, functions in votes.items())
+    proposed = [Argument(*pair, _function(functions), share) for pair, functions, share in shares if share >= _ACCEPTED]
+    merits = {argument: argument.score * fit(*argument[:3]) for argument in proposed}
     best: dict[object, float] = defaultdict(float)
-    for pair, share in shares.items():
-        for rivalry in _rivalries(pair, votes[pair]):
-            best[rivalry] = max(best[rivalry], share)
+    for argument, merit in merits.items():
+        for rivalry in _rivalries(argument):
+            best[rivalry] = max(best[rivalry], merit)
     chosen = RowArguments([], [])
-    for pair, share in shares.items():
-        is_ahead = all(share >= min(best[rivalry], _UNRIVALLED) for rivalry in _rivalries(pair, votes[pair]))
-        if share >= _ACCEPTED and is_ahead:
-            chosen.arguments.append(Argument(*pair, _function(votes[pair]), share))
-        elif share >= _DOUBTFUL:
-            chosen.unsure.append(pair)
+    for argument, merit in merits.items():
+        if merit >= _ACCEPTED and all(merit >= min(best[rivalry], _UNRIVALLED) for rivalry in _rivalries(argument)):
+            chosen.arguments.append(argument)
+        elif argument.score >= _DOUBTFUL:
+            chosen.unsure.append(argument[:2])
     return chosen
 
 
-def _rivalries(pair: tuple[int, int], functions: Counter[str]) -> tuple[object, object]:
+def _rivalries(argument: Argument) -> tuple[object, object]:
     """A word seldom serves two verbs, and a verb seldom has one function twice."""
-    return pair[1], (pair[0], _function(functions).partition(":")[0])
+    return argument.word, (argument.predicate, argument.function.partition(":")[0])
 
 
 def _function(weights: Mapping[str, float]) -> str:

@@ -48,11 +48,10 @@ class Findings:
         by_row = np.diff(np.concatenate([[0], np.cumsum(is_linked.sum(0))])[words.offsets]) / np.maximum(lengths, 1)
         judged = np.flatnonzero(lengths >= _SHORTEST_JUDGED)
         weakest = judged[np.argsort(by_row[judged], kind="stable")[:_WEAKEST_ROWS]]
-        slips = [evidence.slips.get(number, []) for number in range(len(evidence.sources))]
         rows = {
             "all": len(words),
             "empty": int((lengths == 0).sum()),
-            "slipped": int(slipped_rows(list(chain(*slips)), len(words)).sum()),
+            "slipped": int(slipped_rows(list(chain(*evidence.slips)), len(words)).sum()),
             "words": len(words.ids),
             "linked": int(is_linked.any(0).sum()),
         }
@@ -64,7 +63,7 @@ class Findings:
             for source, own in zip(evidence.sources, is_linked, strict=True)
         ]
         ids = [(float(by_row[row]), evidence.target.ids[row]) for row in weakest]
-        return cls(rows, sources, ids, slips, list(map(dict, losses)), dict(written))
+        return cls(rows, sources, ids, evidence.slips, list(map(dict, losses)), dict(written))
 
 
 @dataclass
