@@ -22,7 +22,8 @@ from trigpoint.formats.files import write_chunks
 from trigpoint.formats.link_files import read_links, read_links_between, write_links
 from trigpoint.formats.pharaoh import format_pharaoh
 from trigpoint.formats.plain import format_words
-from trigpoint.formats.spool import Corpus, Shard, tokens_in
+from trigpoint.formats.spool import Corpus, Shard
+from trigpoint.formats.words import tokens_in
 from trigpoint.models.states import ALIGNMENT_DEPTH, States, load_encoder
 
 

@@ -13,8 +13,8 @@ from trigpoint.execution.shards import worker_count
 from trigpoint.formats.files import companion, require_writable
 from trigpoint.formats.inputs import Input, open_corpus
 from trigpoint.formats.link_files import read_links_between
-from trigpoint.formats.spool import tokens_in
 from trigpoint.formats.stored import require_replaceable
+from trigpoint.formats.words import tokens_in
 from trigpoint.models.encoder_files import encoder_name
 from trigpoint.projection.projector import Projector, Recipe
 from trigpoint.projection.summary import Summary

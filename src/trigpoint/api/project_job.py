@@ -22,7 +22,8 @@ from trigpoint.formats.conllu import format_sentence
 from trigpoint.formats.files import report_losses, write_chunks
 from trigpoint.formats.inputs import Input, write_sentences
 from trigpoint.formats.pharaoh import format_pharaoh
-from trigpoint.formats.spool import Corpus, Shard, tokens_in
+from trigpoint.formats.spool import Corpus, Shard
+from trigpoint.formats.words import tokens_in
 from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, States, load_encoder
 from trigpoint.projection.evidence import LEARNING_ROWS, Evidence, aligned_texts
 from trigpoint.projection.projector import Learned, Material, Projector, Recipe

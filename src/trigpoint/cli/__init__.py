@@ -1,5 +1,7 @@
 """The command line: argument parsing and printing only."""
 
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -10,11 +12,14 @@ from cyclopts import CycloptsError
 from trigpoint.cli.commands import app
 from trigpoint.cli.display import show_progress
 from trigpoint.corpus.errors import TrigpointError
+from trigpoint.execution.garbage import collect_garbage_seldom
 
 
 def main(arguments: list[str] | None = None) -> int:
     # Trigpoint runs its own threads, and its matrix products are too small for more.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_seldom()
+    atexit.register(gc.freeze)  # nor at the exit, where it takes half a second
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that partial files are removed
     try:
         with show_progress(logging.getLogger("trigpoint")):

@@ -12,6 +12,7 @@ from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from trigpoint.corpus.errors import TrigpointError
+from trigpoint.execution.garbage import collect_garbage_seldom
 from trigpoint.execution.shards import collected
 
 Shard = TypeVar("Shard")
@@ -65,6 +66,7 @@ def _serve(job: _Job, parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
     threading.Thread(target=end_with_parent, daemon=True).start()
+    collect_garbage_seldom()
     _served.append(job)
 
 

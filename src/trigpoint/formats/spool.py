@@ -16,7 +16,6 @@ from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.joining import Listing, Rows, joined_rows, strings
 from trigpoint.corpus.links import Links
 from trigpoint.corpus.parallel import Side, Text, rows_of
-from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
 from trigpoint.formats.records import Reading, Record
 
@@ -45,13 +44,6 @@ class Part(NamedTuple):
     def text(self) -> Text:
         own, records = self.reading, zip(self.ids, self.lines.tolist(), self.texts, strict=True)
         return Text(own.language, own.path, list(map(own.sentence, records)), own.plain, own.has_marks)
-
-    def tokens(self, checked: bool) -> Tokens:
-        if checked and not self.reading.plain:
-            entries = Tokens.of(sentence.form for sentence in self.text().sentences)
-        else:
-            entries = Tokens.of(map(self.reading.words, self.texts, self.lines.tolist()))
-        return Tokens(entries.types, entries.ids, entries.offsets[offsets_of(self.sizes)])
 
 
 @dataclass(frozen=True)
@@ -156,12 +148,6 @@ class Corpus:
     def shards_of(self, rows: Ints) -> Iterator[Shard]:
         pieces = np.array_split(rows, len(rows) // SHARD_ROWS + 1)
         return map(self.shard, track(pieces, "Reading", len(pieces)))
-
-
-def tokens_in(shards: Iterable[Shard], *, checked: bool = False) -> list[Tokens]:
-    """Each input's words, without ever holding their annotation. Unless `checked`, faults in that go unseen."""
-    pieces = [[part.tokens(checked) for part in shard.parts] for shard in shards]
-    return [Tokens.concatenate(own) for own in zip(*pieces, strict=True)]
 
 
 @contextmanager
