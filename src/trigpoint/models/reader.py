@@ -18,6 +18,7 @@ EMBEDDING = 64
 _FEATURE_DROPOUT, _WORD_DROPOUT = 0.1, 0.03
 _SPELLING_DROPOUT = 0.4  # of whole sentences: with an encoder, the model must also do without any known spelling
 _MASK_POOL = 1 << 22
+_LONGEST_PADDED = 256
 
 
 class Words(NamedTuple):
@@ -61,9 +62,19 @@ def _mask_pool(dtype: torch.dtype, dropout: float) -> Tensor:
     return torch.from_numpy((np.random.default_rng(0).random(_MASK_POOL) >= dropout) / (1 - dropout)).to(dtype)
 
 
+def padded_length(words: int) -> int:
+    """oneDNN compiles kernels for each shape of batch, which costs as much as a step, so there are few shapes.
+
+    >>> [padded_length(words) for words in (1, 8, 9, 17, 33, 300)]
+    [2, 8, 10, 20, 40, 300]
+    """
+    step = 1 << max(words.bit_length() - 3, 1) if words < _LONGEST_PADDED else 1
+    return words + -words % step
+
+
 def padded(rows: Sequence[NDArray[np.generic]]) -> NDArray[np.generic]:
-    """[rows, longest, ...], filled up with zeros."""
-    batch = np.zeros((len(rows), max(map(len, rows)), *rows[0].shape[1:]), rows[0].dtype)
+    """[rows, words, ...], filled up with zeros."""
+    batch = np.zeros((len(rows), padded_length(max(map(len, rows))), *rows[0].shape[1:]), rows[0].dtype)
     for place, row in enumerate(rows):
         batch[place, : len(row)] = row
     return batch
@@ -89,6 +100,7 @@ class Reader(nn.Module):
         """Vectors [sentences, words, width], and which of them are words rather than padding."""
         features = padded([words.features for words in batch])
         size, length = features.shape[:2]
+        narrow = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
         kept = noise.kept(features.shape, _FEATURE_DROPOUT) & noise.kept((size, length, 1), _WORD_DROPOUT)
         if self.from_states:
             kept &= noise.kept((size, 1, 1), _SPELLING_DROPOUT)
@@ -96,7 +108,6 @@ class Reader(nn.Module):
         vectors = self.from_spelling(noise(spelled)).view(size, length, -1).float()
         if self.from_states:
             states = torch.from_numpy(padded([words.states for words in batch if words.states is not None]))
-            narrow = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
             vectors = vectors + self.from_states(noise(states.flatten(2).to(narrow))) * self.get_buffer("state_scale")
         lengths, places = torch.tensor([[len(words.features)] for words in batch]), torch.arange(length)
         is_word = places < lengths
@@ -106,8 +117,7 @@ class Reader(nn.Module):
         def mirrored(values: Tensor) -> Tensor:
             return values.flatten(0, 1).index_select(0, mirror).view(size, length, -1)
 
-        with torch.autocast("cpu", enabled=False):
-            for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
-                inputs = noise(vectors)
-                vectors = vectors + 2 * torch.cat([rightward(inputs)[0], mirrored(leftward(mirrored(inputs))[0])], -1)
+        for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
+            inputs = noise(vectors.to(narrow))
+            vectors = vectors + 2 * torch.cat([rightward(inputs)[0], mirrored(leftward(mirrored(inputs))[0])], -1)
         return self.norm(vectors), is_word

@@ -4,7 +4,7 @@ A model is a small ensemble. Each member trains in a thread of its own, which us
 small products does, and makes the result independent of the number of workers.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
@@ -13,15 +13,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.corpus.arrays import Floats
 from trigpoint.execution.progress import track
-from trigpoint.execution.shards import cut, in_order
+from trigpoint.execution.shards import in_order
 from trigpoint.formats.stored import Arrays
 from trigpoint.models.linear import has_bfloat16, torch_threads
-from trigpoint.models.reader import Noise, Words
+from trigpoint.models.reader import Noise, Words, padded_length
 
 MEMBERS = 2
-_BATCH_WORDS = 500
+_BATCH_WORDS, _PARSED_WORDS = 540, 1_200  # with their padding
 _STEPS_AT_ONCE = 25  # between reports of progress, and chances to interrupt
 _WARM_UP = 20
 _RATE, _SPELLING_RATE, _DECAY = 3e-3, 1e-3, 0.05  # faster embeddings memorise the words of small corpora
@@ -33,6 +33,7 @@ class HasWords(Protocol):
 
 
 Lesson = TypeVar("Lesson", bound=HasWords)
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -41,18 +42,22 @@ def fast_arithmetic() -> AbstractContextManager[object]:
     return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(torch.device("cpu")))
 
 
-def batches_by_length(
-    lengths: Ints, words: int = _BATCH_WORDS, random: np.random.Generator | None = None
-) -> list[Ints]:
-    jitter = 1 + 0.15 * random.random(len(lengths)) if random else 1
-    order = np.argsort(-lengths * jitter, kind="stable")
-    return cut(order, lengths[order], words)
+def _batches(sentences: Iterable[tuple[int, Item]], words: int) -> list[list[Item]]:
+    """From items and their lengths. A batch has one padded length, and starts where its first item stands."""
+    batches, unfilled = list[list[Item]](), dict[int, list[Item]]()
+    for length, item in sentences:
+        if (size := padded_length(length)) not in unfilled:
+            batches.append(unfilled.setdefault(size, []))
+        unfilled[size].append(item)
+        if (len(unfilled[size]) + 0.5) * size > words:
+            del unfilled[size]
+    return batches
 
 
 def run_batches(work: Callable[[list[int]], list[Result]], sentences: Sequence[Words], workers: int) -> list[Result]:
     """Give `work` the numbers of sentences of like length, and collect its results in the sentences' order."""
-    lengths = np.array([len(words.features) for words in sentences], np.int64)
-    batches, found = [batch.tolist() for batch in batches_by_length(lengths, 1_200)], dict[int, Result]()
+    batches = _batches(((len(words.features), number) for number, words in enumerate(sentences)), _PARSED_WORDS)
+    found: dict[int, Result] = {}
     with torch_threads(1):
         for batch, results in zip(
             batches, track(in_order(work, batches, workers), "Parsing", len(batches)), strict=True
@@ -114,13 +119,8 @@ def _plan(mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.G
             drawn += [(place / count, lessons[number]) for place, number in enumerate(order[:count].tolist())]
     stream = [lesson for _, lesson in sorted(drawn, key=lambda pair: pair[0])]
     # Small corpora get small batches, for enough steps.
-    words = int(np.clip(sum(len(lesson.words.features) for lesson in stream) / 150, 100, _BATCH_WORDS))
-    plan = []
-    for start in range(0, len(stream), 2_000):
-        pool = stream[start : start + 2_000]
-        batches = batches_by_length(np.array([len(lesson.words.features) for lesson in pool]), words, random)
-        plan += [[pool[number] for number in batches[place]] for place in random.permutation(len(batches))]
-    return plan
+    words = int(np.clip(sum(len(lesson.words.features) for lesson in stream) / 140, 110, _BATCH_WORDS))
+    return _batches(((len(lesson.words.features), lesson) for lesson in stream), words)
 
 
 def _steps(
