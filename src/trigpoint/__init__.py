@@ -3,6 +3,7 @@
 Each job is one function, and is imported when it is first used, so that importing the package costs nothing.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -85,3 +86,10 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+# In a notebook, a tuple shows itself. The data classes know nothing of drawing, so IPython is told here.
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    _shell.display_formatter.formatters["image/svg+xml"].for_type_by_name(
+        "trigpoint.corpus.brackets", "TreeTuple", lambda trees: __getattr__("draw")(trees).svg
+    )

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -27,6 +30,15 @@ def test_links_are_shaded_by_confidence(tmp_path):
 def test_objects_show_themselves_in_a_notebook():
     svg = trigpoint.draw({"nl": sample("nl")[0]})._repr_svg_()
     assert ["".join(arc.itertext()) for arc in parts(svg, "arc")] == ["nsubj", "obj"]
+
+
+def test_a_tuple_shows_itself_in_ipython(tmp_path):
+    trees = "trigpoint.TreeTuple({'en': trigpoint.Tree.of(['cats'], {})})"
+    cell = f"import trigpoint; print(get_ipython().display_formatter.format({trees})[0]['image/svg+xml'])"
+    notebook = "from IPython import InteractiveShell; import sys; InteractiveShell.instance().run_cell(sys.argv[1])"
+    environment = os.environ | {"IPYTHONDIR": str(tmp_path)}
+    svg = subprocess.check_output([sys.executable, "-c", notebook, cell], text=True, env=environment)
+    assert [word[1].text for word in parts(svg, "word")] == ["cats"]
 
 
 def test_markup_stays_text_and_hebrew_runs_from_the_right():

@@ -12,6 +12,11 @@ SURE = 1.0
 POSSIBLE = 0.5  # the probability that stands for a reference file's "possible" mark
 
 
+def link_keys(rows: Ints, first: Ints, second: Ints | int) -> Ints:
+    """One number for each link, which sorts by row and then by its two words."""
+    return np.asarray((rows.astype(np.int64) << 32) + (first.astype(np.int64) << 16) + second)
+
+
 @dataclass(frozen=True)
 class Links:
     """Links `offsets[r]:offsets[r + 1]` join words `first` and `second` of row `r`, counted from 0.
@@ -61,8 +66,7 @@ class Links:
 
     @property
     def keys(self) -> Ints:
-        """One number for each link, equal for the same words of the same row."""
-        return (self.row << 32) + (self.first.astype(np.int64) << 16) + self.second
+        return link_keys(self.row, self.first, self.second)
 
     def probability_at(self, keys: Ints) -> Floats:
         """The probability of the link with each key, and 0 where there is none."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trigpoint.corpus.arrays import Ints, gather
+from trigpoint.corpus.links import link_keys
 from trigpoint.projection.raw import LINKED
 from trigpoint.search.collection import Collection
 from trigpoint.search.layers import UNSURE
@@ -52,28 +53,24 @@ def agreeing_sources(collection: Collection, chosen: Ints) -> Ints:
     """For some of the target's arguments: how many sources have an argument whose two words are linked to theirs."""
     arguments = collection.arguments(collection.languages[0])
     rows, place = np.unique(arguments.owner[chosen], return_inverse=True)
-    wanted = _keys(place, arguments["predicate"][chosen], arguments["head"][chosen])
+    wanted = link_keys(place, arguments["predicate"][chosen], arguments["head"][chosen])
     counts = np.zeros(len(chosen), np.int64)
     for language, own in collection.links.items():
         links, theirs = own.index["links"].select(rows), collection.arguments(language).select(rows)
         strong = np.flatnonzero(links["probability"] >= LINKED)
-        keys = np.sort(_keys(links.owner[strong], links["source"][strong], links["target"][strong]))
+        keys = np.sort(link_keys(links.owner[strong], links["source"][strong], links["target"][strong]))
         is_sure = np.array([name != UNSURE for name in collection.index(language).strings["function"]], bool)
         sure = np.flatnonzero(is_sure[theirs["function"]])
         by_verb, verbs = _partners(keys, theirs.owner[sure], theirs["predicate"][sure])
         sure = sure[by_verb]
         by_head, heads = _partners(keys, theirs.owner[sure], theirs["head"][sure])
-        projected = np.sort(np.append(_keys(theirs.owner[sure[by_head]], verbs[by_head], heads), 1 << 62))
+        projected = np.sort(np.append(link_keys(theirs.owner[sure[by_head]], verbs[by_head], heads), 1 << 62))
         counts += projected[np.searchsorted(projected, wanted)] == wanted
     return counts
 
 
-def _keys(rows: Ints, first: Ints, second: Ints | int) -> Ints:
-    return np.asarray((rows.astype(np.int64) << 32) + (first.astype(np.int64) << 16) + second)
-
-
 def _partners(links: Ints, rows: Ints, words: Ints) -> tuple[Ints, Ints]:
     """Each link of these source words: which of them it starts at, and the target word."""
-    edges = np.searchsorted(links, np.stack([_keys(rows, words, 0), _keys(rows, words, 0xFFFF)], 1).ravel())
+    edges = np.searchsorted(links, np.stack([link_keys(rows, words, 0), link_keys(rows, words, 0xFFFF)], 1).ravel())
     offsets, places = gather(edges, np.arange(0, len(edges), 2))
     return np.repeat(np.arange(len(rows)), np.diff(offsets)), links[places] & 0xFFFF

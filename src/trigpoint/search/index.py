@@ -20,6 +20,7 @@ Schema = Mapping[str, Mapping[str, type]]  # for each table, the type of each co
 Record = Mapping[str, Sequence[Sequence[Any]]]  # one unit: for each table, its columns; none if it has no items
 
 _UNITS_AT_ONCE = 1_000
+_LONG_RUN = 20  # rows, from which copying slices beats picking items
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,13 @@ class Table:
         return list(self.columns[name][self.offsets[row] : self.offsets[row + 1]].tolist())
 
     def select(self, rows: Ints) -> "Table":
-        if len(rows) == len(self.offsets) - 1 and np.array_equal(rows, np.arange(len(rows))):
+        breaks = np.flatnonzero(np.diff(rows) != 1) + 1
+        if len(rows) == len(self.offsets) - 1 and not len(breaks):
             return self
+        if len(breaks) < len(rows) // _LONG_RUN:  # as after some edits
+            runs = [slice(*self.offsets[[run[0], run[-1] + 1]]) for run in np.split(rows, breaks)]
+            columns = {name: np.concatenate([own[run] for run in runs]) for name, own in self.columns.items()}
+            return Table(offsets_of(self.lengths[rows]), columns)
         offsets, places = gather(self.offsets, rows)
         return Table(offsets, {name: column[places] for name, column in self.columns.items()})
 
@@ -102,18 +108,22 @@ class Index:
         places = order[np.minimum(np.searchsorted(self._digests[order], digests), len(order) - 1)]
         return np.where(self._digests[places] == digests, places, -1)
 
-    def _parsed(self, units: list[int]) -> list[dict[str, Table]]:
+    @cached_property
+    def _codes(self) -> dict[str, dict[str, int]]:
+        """For each column of strings, their codes. A new string gets the next."""
         coded = {name for columns in self._schema.values() for name, kind in columns.items() if kind is str}
-        codes = {
+        return {
             name: defaultdict(count(len(self.strings[name])).__next__, zip(self.strings[name], count()))
             for name in coded
         }
+
+    def _parsed(self, units: list[int]) -> list[dict[str, Table]]:
         starts = range(0, len(units), _UNITS_AT_ONCE)
         parts = [
-            self._built(map(self._describe, units[start : start + _UNITS_AT_ONCE]), codes)
+            self._built(map(self._describe, units[start : start + _UNITS_AT_ONCE]), self._codes)
             for start in track(starts, f"Indexing {self._sheet.path.name}", len(starts))
         ]
-        for name, known in codes.items():
+        for name, known in self._codes.items():
             self.strings[name] += islice(known, len(self.strings[name]), None)
         return parts
 
