@@ -6,7 +6,7 @@ from trigpoint.corpus.errors import TrigpointError
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 NO_ENCODER = "none"
-DEFAULT_CYCLES = 4
+DEFAULT_CYCLES = 6
 
 Method = Literal["learn", "vote", "consensus"]
 Symmetrisation = Literal[

@@ -6,7 +6,8 @@ with it.
 """
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, cycle, islice
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,8 @@ class Learner(Voting):
         sources = {number: self._source_lessons(number, annotations) for number in self._teachers}
         gold = lessons_of(self.parser, self.evidence.target.text.language, self._gold, self._scheme, self._encoder)
         self.parser.ensemble.fit_scale([piece.words for piece in pieces[:200]])
-        size = float(np.clip(sum(len(piece.sentence) for piece in pieces), _LEAST_WORDS, _MOST_WORDS))
+        words = sum(len(piece.sentence) for piece in pieces)
+        size = float(np.clip(words, _LEAST_WORDS, _MOST_WORDS))
         gold_size = min(size, 3 * len(words_of(self._gold)))
 
         def fit(lessons: list[Lesson], own_passes: float, source_passes: float, rate: float) -> None:
@@ -82,10 +84,13 @@ class Learner(Voting):
         unlearned = pieces if schedule.raw_arcs else []
         raw = [self._votes(piece, annotations).raw_lesson(piece.words, schedule.raw_arcs) for piece in unlearned]
         fit(raw, *schedule.first, 1.0)
+        # A round parses only as much as it will learn from, and the next goes on from there.
+        in_turn, a_round = cycle(pieces), min(len(pieces), ceil(len(pieces) * schedule.later[0] * size / max(words, 1)))
         for _ in range(_ROUNDS):
             self._weigh_sources(pieces[:_WEIGHED_ROWS], annotations)
-            beliefs = self._parse(pieces, annotations)
-            lessons = [lesson_from(piece.words, own) for piece, own in zip(pieces, beliefs, strict=True)]
+            taught = list(islice(in_turn, a_round))
+            beliefs = self._parse(taught, annotations)
+            lessons = [lesson_from(piece.words, own) for piece, own in zip(taught, beliefs, strict=True)]
             fit(lessons, *schedule.later, _LATER_RATE)
 
     def _source_lessons(self, number: int, annotations: dict[int, list[Annotation]]) -> list[Lesson]:

@@ -1,4 +1,4 @@
-"""Preparing word links for raw projection, where a link to an article instead of its noun makes a false argument.
+"""Preparing word links for projection, where a link to an article instead of its noun makes a false argument.
 
 Over the whole corpus, the links themselves show which part of speech each target word usually translates.
 """

@@ -16,6 +16,7 @@ from trigpoint.models.parser import Parser
 from trigpoint.models.reader import Words, words_in
 from trigpoint.projection.ballots import Ballot, Votes
 from trigpoint.projection.evidence import Evidence
+from trigpoint.projection.plausibility import UsualTags, head_links
 
 _WITH_ENCODER, _WITHOUT_ENCODER = Calibration(0.5, -0.6, 0.96, 0.8), Calibration(0.55, -0.85, 0.97, 0.5)
 _ROWS_AT_ONCE = 2_000
@@ -37,7 +38,8 @@ def taught_scheme(evidence: Evidence) -> Scheme:
 
 class Voting:
     def __init__(self, evidence: Evidence, parser: Parser, weights: list[float], workers: int) -> None:
-        self.evidence, self.parser, self.weights, self.workers = evidence, parser, weights, workers
+        self.evidence = head_links(evidence, UsualTags.of(evidence), hard=False)
+        self.parser, self.weights, self.workers = parser, weights, workers
         self._scheme = taught_scheme(evidence)
         self._spellings: dict[int, Ints] = {}
 
