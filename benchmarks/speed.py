@@ -45,31 +45,26 @@ def encoder_pass(options, lines):
 
 
 def encoder_alignment(options):
-    """Pairs a second on XL-WA's Dutch pairs, beside SimAlign (multilingual BERT, itermax) without its start-up."""
+    """Pairs a second on XL-WA's Dutch pairs and on 5,000 of Europarl, beside SimAlign (multilingual BERT, itermax).
+
+    SimAlign is timed on an even sample and without its start-up, and Trigpoint with its own.
+    """
     from simalign import SentenceAligner
 
-    rows = [
-        line.split("\t")[:2]
-        for path in sorted(options.data.glob("alignment-gold/xl-wa/en-nl/*"))
-        for line in read_lines(path)
-    ]
-    inputs, peer = (
-        as_inputs(options, ["en", "nl"], rows),
-        SentenceAligner("google-bert/bert-base-multilingual-cased", matching_methods="i"),
-    )
-    sample = rows[::10]
-    peer_rate = len(sample) / sum(
-        seconds(peer.get_word_aligns, first.split(), second.split()) for first, second in sample
-    )
-    report("SimAlign", pairs_a_second=peer_rate)
-    for way, spent in (
-        (
-            "command",
-            command("align", *inputs, "--pretokenized", "-o", options.scratch / "out", "--encoder", options.encoder),
-        ),
-        ("Python", seconds(trigpoint.align, inputs, pretokenized=True, encoder=options.encoder)),
-    ):
-        report(way, pairs_a_second=len(rows) / spent, times_simalign=len(rows) / spent / peer_rate)
+    peer = SentenceAligner("google-bert/bert-base-multilingual-cased", matching_methods="i")
+    paths = sorted(options.data.glob("alignment-gold/xl-wa/en-nl/*"))
+    small = [line.split("\t")[:2] for path in paths for line in read_lines(path)]
+    for rows in (small, europarl(options, ["en", "nl"])[:5_000]):
+        inputs, sample = as_inputs(options, ["en", "nl"], rows), rows[:: len(rows) // 130]
+        peer_rate = len(sample) / sum(seconds(peer.get_word_aligns, *map(str.split, row)) for row in sample)
+        report(f"{len(rows):,} pairs, SimAlign", pairs_a_second=peer_rate)
+        settings = ["--pretokenized", "-o", options.scratch / "out", "--encoder", options.encoder]
+        for way, spent in (
+            ("command", command("align", *inputs, *settings)),
+            ("Python", seconds(trigpoint.align, inputs, pretokenized=True, encoder=options.encoder)),
+        ):
+            rate = len(rows) / spent
+            report(f"{len(rows):,} pairs, {way}", pairs_a_second=rate, times_simalign=rate / peer_rate)
 
 
 def encoder_throughput(options):

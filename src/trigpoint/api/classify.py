@@ -29,7 +29,7 @@ from trigpoint.projection.classifier import Classifier, fit_weights
 from trigpoint.projection.points import UNSURE, Points
 from trigpoint.projection.source_features import source_features
 from trigpoint.projection.target import require_corrections_kept
-from trigpoint.text.rows import prepared_sentences, report_empty
+from trigpoint.text.rows import prepared_parts
 
 MOST_POINTS = 500_000
 _MOST_SENTENCES = 30_000  # of each input
@@ -66,7 +66,8 @@ def train_classifier(
     if megam:
         require_writable(Path(megam), [one.path for one in files])
     tagged = _Tagger(tagger, files[0].language, workers)
-    texts = [tagged(read_sample(one, _MOST_SENTENCES, seed, lambda sentence: len(sentence) > 0)) for one in files]
+    samples = (read_sample(one, _MOST_SENTENCES, seed, lambda sentence: len(sentence) > 0) for one in files)
+    texts = [tagged(text) for sample in samples for text in prepared_parts([sample], split=True)]
     sources = projected_languages(texts[0]) if features == "sources" else []
     rows, labels = [], []
     for text in texts:
@@ -107,14 +108,10 @@ def classify(
     tagged = _Tagger(tagger, file.language, workers)
 
     def classified() -> Iterator[tuple[Sentence, float]]:
-        rows = empty = 0
-        for part in file.read_in_parts(pretokenized):
-            text = tagged(part, rows + 1)
+        for text in map(tagged, prepared_parts(file.read_in_parts(pretokenized), split=True)):
             if classifier.sources and not set(classifier.sources) <= set(projected_languages(text)):
                 raise TrigpointError(f"lacks features from {', '.join(classifier.sources)}", file.path)
             yield from zip(*classifier.annotate(text.sentences), strict=True)
-            rows, empty = rows + len(part.sentences), empty + sum(not len(sentence) for sentence in part.sentences)
-        report_empty(file.path, empty)
 
     found = classified()
     if queue is not None:
@@ -131,8 +128,8 @@ class _Tagger:
     def __init__(self, model: File | None, language: str, workers: int | None) -> None:
         self._load = cache(partial(saved_parser, Path(model), language, worker_count(workers))) if model else None
 
-    def __call__(self, text: Text, first_number: int = 1) -> Text:
-        sentences = prepared_sentences(text, split=True, first_number=first_number)
+    def __call__(self, text: Text) -> Text:
+        sentences = list(text.sentences)
         if untagged := [row for row, sentence in enumerate(sentences) if set(sentence.upos) == {BLANK}]:
             if not self._load:
                 cause = "has sentences without UPOS tags; give --tagger a model from `train` or `project --save-model`"

@@ -13,7 +13,7 @@ from trigpoint.formats.files import report_losses, require_writable
 from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of, write_sentences
 from trigpoint.formats.link_files import link_format, read_links, write_links
 from trigpoint.formats.tree_files import convert_trees, words_as_text
-from trigpoint.text.rows import prepared_sentences, report_empty
+from trigpoint.text.rows import prepared_parts
 
 
 def convert(
@@ -52,21 +52,16 @@ def convert(
 def _convert_sentences(
     file: Input, path: Path, kind: Format, pretokenized: bool, functions: Mapping[str, str] | None
 ) -> None:
-    counts = Counter[str]()
+    losses = Counter[str]()
 
     def converted() -> Iterator[Sentence]:
-        for text in [words_as_text(file)] if file.kind in TREE_FORMATS else file.read_in_parts(pretokenized, functions):
+        parts = [words_as_text(file)] if file.kind in TREE_FORMATS else file.read_in_parts(pretokenized, functions)
+        for text in parts if kind in (file.kind, "text") else prepared_parts(parts, split=False):
             if kind != "conllu":
-                counts["lost"] += sum(
+                losses["sentences' annotation"] += sum(
                     s.is_annotated or (kind == "text" and has_spans(s)) for s in text.sentences if len(s)
                 )
-            if kind in (file.kind, "text"):
-                yield from text.sentences
-            else:
-                counts["empty"] += sum(not len(sentence) for sentence in text.sentences)
-                yield from prepared_sentences(text, split=False, first_number=counts["rows"] + 1)
-            counts["rows"] += len(text.sentences)
+            yield from text.sentences
 
     write_sentences(path, converted(), kind)
-    report_empty(file.path, counts["empty"])
-    report_losses(path, Counter({"sentences' annotation": counts["lost"]}))
+    report_losses(path, losses)

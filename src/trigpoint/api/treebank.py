@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from trigpoint.alignment.aligner import Aligner
@@ -19,7 +20,7 @@ from trigpoint.corpus.rows import merged
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.files import require_writable, write_chunks
-from trigpoint.formats.inputs import TREE_FORMATS, Input
+from trigpoint.formats.inputs import TREE_FORMATS, Input, format_of
 from trigpoint.formats.lean import format_tuple, read_lean
 from trigpoint.formats.phrase_table import format_phrase_table
 from trigpoint.formats.spool import WHOLE_ROWS, Shard
@@ -238,10 +239,11 @@ def label_treebank(treebank: File, analysis: str | Input, output: File | None = 
 
 def phrase_table(treebank: File, first: str, second: str, output: File | None = None) -> dict[tuple[str, str], int]:
     """Count the linked phrase pairs of two languages, and write them as a Moses phrase table."""
-    tuples = _treebank(treebank)
+    streamed = read_lean(Path(treebank)) if format_of(Path(treebank), "lean") == "lean" else iter(())
+    tuples = list(islice(streamed, 1)) or _treebank(treebank)
     for language in (first, second):
         _require_language(tuples, language, treebank)
-    counts = phrase_pairs(tuples, first, second)
+    counts = phrase_pairs(chain(tuples, streamed), first, second)
     if output:
         require_writable(Path(output), [Path(treebank)])
         write_chunks(Path(output), format_phrase_table(counts))

@@ -39,7 +39,8 @@ def _pretokenized(part: Part) -> Tokens:
     ends, starts = gaps[lengths > 0], (gaps - lengths)[lengths > 0]
     ids, firsts = _numbered(data, starts, ends, np.full(2 << len(ends).bit_length(), -1, np.int32))
     spelled = data[gather(np.stack([starts, ends + 1], 1).ravel(), 2 * firsts)[1]].tobytes()
-    return Tokens(spelled.replace(b"\0", b" ").decode().split(" ")[:-1], ids, np.searchsorted(starts, edges))
+    types = spelled.replace(b"\0", b" ").decode().split(" ")[:-1]
+    return Tokens(types, ids, np.asarray(np.searchsorted(starts, edges)))
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -35,7 +36,8 @@ def best_device() -> torch.device:
 def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_bf16", "amx_bf16"))
+    has_instructions = any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_bf16", "amx_bf16"))
+    return has_instructions and bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def best_precision(device: torch.device) -> Precision:
@@ -48,7 +50,7 @@ def frozen_linear(weight: Tensor, bias: Tensor, precision: Precision, device: to
     """Maps float32 [tokens, inputs] to float32 [tokens, outputs]."""
     weight, bias = weight.float().to(device), bias.float().to(device)
     if precision == "int8":
-        return _int8_linear(weight, bias)
+        return _int8_linear(weight, bias, _weight_steps())
     if precision == "bfloat16":
         narrow = weight.bfloat16()
         return lambda inputs: torch.nn.functional.linear(inputs.bfloat16(), narrow) + bias
@@ -58,11 +60,9 @@ def frozen_linear(weight: Tensor, bias: Tensor, precision: Precision, device: to
     return lambda inputs: torch.nn.functional.linear(inputs, weight, bias)
 
 
-def _int8_linear(weight: Tensor, bias: Tensor) -> Linear:
-    # Without VNNI, pairs of products are added in 16 bits, which weights of 8 bits would overflow.
-    has_vnni = any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_vnni", "avx_vnni"))
+def _int8_linear(weight: Tensor, bias: Tensor, steps: int) -> Linear:
     whole_weight = np.empty(weight.shape, np.uint8)
-    weight_scales = _quantise(weight.numpy(), whole_weight, 127 if has_vnni else 63, 0)
+    weight_scales = _quantise(weight.numpy(), whole_weight, steps, 0)
     packed = torch.ops.onednn.qlinear_prepack(torch.from_numpy(whole_weight).view(torch.int8), None)
     columns, shift = (packed, torch.from_numpy(weight_scales), torch.zeros(len(bias), dtype=torch.int64)), bias.numpy()
 
@@ -76,6 +76,13 @@ def _int8_linear(weight: Tensor, bias: Tensor) -> Linear:
         return sums
 
     return apply
+
+
+@cache
+def _weight_steps() -> int:
+    """Without VNNI instructions, pairs of products are added in 16 bits, which weights of 8 bits would overflow."""
+    ones = torch.ones(64, 64)
+    return 127 if torch.allclose(_int8_linear(ones, torch.zeros(64), 127)(ones), ones @ ones) else 63
 
 
 @kernel

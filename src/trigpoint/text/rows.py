@@ -1,6 +1,7 @@
 """Making rows of input ready to be annotated and written."""
 
 import logging
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -18,6 +19,15 @@ def _prepared(row: Row, row_id: str, language: str, split: bool) -> Row:
     sentences = [part for sentence in row for part in (split_row(sentence, language) if split else [sentence])]
     ids = [row_id] if len(sentences) == 1 else part_ids(row_id, len(sentences))
     return tuple(_labelled(sentence, sent_id) for sentence, sent_id in zip(sentences, ids, strict=True))
+
+
+def prepared_parts(parts: Iterable[Text], *, split: bool) -> Iterator[Text]:
+    """A text part by part, with its rows numbered throughout. Reports the empty ones at the end."""
+    rows = empty = 0
+    for part in parts:
+        yield replace(part, sentences=prepared_sentences(part, split=split, first_number=rows + 1))
+        rows, empty = rows + len(part.sentences), empty + sum(not len(sentence) for sentence in part.sentences)
+    report_empty(part.path, empty)
 
 
 def prepared_sentences(text: Text, *, split: bool, first_number: int = 1) -> list[Sentence]:
