@@ -42,20 +42,23 @@ OWN_LANGUAGE = Calibration(0.8, 0.0, 0.99)
 OTHER_LANGUAGE = Calibration(0.7, 0.0, 0.95)
 
 
-def annotated(sentence: Sentence, beliefs: Beliefs, inventory: Inventory, calibration: Calibration) -> Sentence:
+def annotated(
+    sentence: Sentence, beliefs: Beliefs, inventory: Inventory, calibration: Calibration, least_score: float = 0.0
+) -> Sentence:
     """Fill in what the sentence lacks. `beliefs.heads` must agree with the heads that it has."""
     words, heads = np.arange(len(sentence)), beliefs.heads
     choices = beliefs.relations * (np.array(inventory.relations) != inventory.root)
     as_argument = choices @ inventory.is_argument
     chance = as_argument * beliefs.arcs[words, heads]
-    is_argument = (as_argument > 0.45) & (chance > _LEAST_ARGUMENT)
+    calibrated = np.clip(calibration(chance, beliefs.support), 0.001, 0.999)
+    is_argument = (as_argument > 0.45) & (chance > _LEAST_ARGUMENT) & (calibrated >= least_score)
     best = np.where(inventory.is_argument == is_argument[:, None], choices + 1e-9, 0).argmax(1)
     relations = [
         inventory.relations[n] if head else inventory.root
         for n, head in zip(best.tolist(), heads.tolist(), strict=True)
     ]
     deprel = _filled(sentence.deprel, relations)
-    scores = np.clip(calibration(chance, beliefs.support), 0.001, 0.999).tolist()
+    scores = calibrated.tolist()
     feats = (
         sentence.feats
         if set(sentence.feats) != {BLANK} or is_corrected(sentence)

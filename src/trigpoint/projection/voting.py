@@ -19,6 +19,7 @@ from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.plausibility import UsualTags, head_links
 
 _WITH_ENCODER, _WITHOUT_ENCODER = Calibration(0.5, -0.6, 0.96, 0.8), Calibration(0.55, -0.85, 0.97, 0.5)
+_LEAST_SCORE = 0.45  # with an encoder; an argument adds to F only if its chance is over about half of F
 _ROWS_AT_ONCE = 2_000
 
 
@@ -46,12 +47,13 @@ class Voting:
     def annotate(self) -> list[Row]:
         count = len(self.evidence.target.rows)
         inventory, calibration = self.parser.inventory, _WITH_ENCODER if self.parser.encoder else _WITHOUT_ENCODER
+        least_score = _LEAST_SCORE if self.parser.encoder else 0
         written: list[Row] = [()] * count
         shards = np.array_split(np.arange(count), count // _ROWS_AT_ONCE + 1)
         for rows in track(shards, "Annotating", len(shards)):
             pieces = self._pieces(rows)
             for piece, beliefs in zip(pieces, self._parse(pieces, self._annotations(rows)), strict=True):
-                written[piece.row] += (annotated(piece.sentence, beliefs, inventory, calibration),)
+                written[piece.row] += (annotated(piece.sentence, beliefs, inventory, calibration, least_score),)
         return written
 
     def _words(self, text: int, rows: Ints) -> list[Words]:
