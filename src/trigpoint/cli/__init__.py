@@ -19,7 +19,7 @@ def main(arguments: list[str] | None = None) -> int:
     # Trigpoint runs its own threads, and its matrix products are too small for more.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_seldom()
-    atexit.register(gc.freeze)  # nor at the exit, where it takes half a second
+    atexit.register(gc.freeze)  # so that the exit does not wait for a last collection
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that partial files are removed
     try:
         with show_progress(logging.getLogger("trigpoint")):

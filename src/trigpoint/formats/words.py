@@ -30,7 +30,7 @@ def _rows(part: Part, checked: bool) -> Tokens:
 
 
 def _pretokenized(part: Part) -> Tokens:
-    """Makes a string of each type only, since a string for each word costs a quarter of an alignment."""
+    """Makes a string of each type only, since a string for each word would hold up the aligner's threads."""
     data = np.frombuffer(part.data, np.uint8)
     gaps = np.flatnonzero((data == 0) | (data == _SPACE))
     lengths, is_last = np.diff(gaps, prepend=-1) - 1, data[gaps] == 0

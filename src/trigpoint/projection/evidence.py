@@ -74,8 +74,8 @@ class Evidence:
             found = alignment.soft_links([pair for pair in alignment.pairs if pair[0] == 0])
             for place, n in enumerate(aligned[1:], 1):
                 links[n - 1], slips[n - 1] = found[0, place], alignment.slips[0, place]
-        in_order = [links[n] for n in range(len(sources))]
-        return cls(target, sources, tokens, in_order, states, learning_rows, set(supplied), slips)
+        by_source = [links[n] for n in range(len(sources))]
+        return cls(target, sources, tokens, by_source, states, learning_rows, set(supplied), slips)
 
     def of_sources(self, chosen: Sequence[int]) -> Self:
         """For raw projection from only some of the sources."""
