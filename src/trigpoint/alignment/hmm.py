@@ -12,7 +12,7 @@ import numpy as np
 from trigpoint.corpus.arrays import Bools, Floats, Ints
 from trigpoint.corpus.sentence import MAX_WORDS
 from trigpoint.execution.compiled import kernel
-from trigpoint.execution.vectors import LANES, add_scaled, count_bits, multiply, rescale
+from trigpoint.execution.vectors import LANES, add_scaled, count_bits, multiply, prefetch, rescale
 
 CENTRE = MAX_WORDS + 2 * LANES  # of a row of jump probabilities
 JUMP_ROW = 2 * CENTRE + 1
@@ -36,6 +36,7 @@ class Words(NamedTuple):
     signature: Ints  # [types, 2]
     is_punctuation: Bools
     rarity: Floats
+    rank: Ints  # among the commonest types, from 1; 0 for the rest
     empty: Floats  # the score of translating nothing
     jump_row: Ints
     jumps: Floats  # flat [3, rows, JUMP_ROW]: the probabilities, the same mirrored, and their running sums
@@ -48,6 +49,7 @@ class Lexicon(NamedTuple):
     keys: Ints
     scores: Floats
     unseen: np.float32  # the score of any pair
+    common: Floats  # empty, or what `score_pairs` gave for the commonest types of two texts
 
 
 @kernel
@@ -68,8 +70,13 @@ def hash_tables(row_starts: Ints, keys: Ints, scores: Floats) -> tuple[Ints, Int
 
 
 @kernel
+def _hashed(key: int) -> int:
+    return (key * 0x9E3779B1) >> 15
+
+
+@kernel
 def _find(keys: Ints, start: int, mask: int, key: int) -> np.uint64:
-    place = (key * 0x9E3779B1) >> 15
+    place = _hashed(key)
     slot = np.uint64(start + (place & mask))
     while (keys[slot] != key) & (keys[slot] != EMPTY_SLOT):
         place += 1
@@ -87,10 +94,16 @@ def score_pairs(first: Words, ids: Ints, second: Words, others: Ints, lexicon: L
     """How much likelier each two words are as translations than by chance: [len(ids), padded(len(others))]."""
     count, stride, levels = len(others), padded(len(others)), first.units.shape[1]
     low, high, sizes = np.empty(count, np.uint64), np.empty(count, np.uint64), np.empty(count, np.float32)
-    rarity, marks = np.empty(count, np.float32), np.empty(count, np.bool_)
+    rarity, marks, sums = np.empty(count, np.float32), np.empty(count, np.bool_), np.empty(count, np.float32)
     units, alive = np.empty((levels, count), np.int32), np.empty(count, np.uint32)
-    for j in range(count):
-        other = others[j]
+    columns, ranks, rare, common = np.empty(count, np.uint64), np.empty(count, np.uint64), 0, count
+    for place in range(count):  # the rare words come first in all these arrays
+        other = others[place]
+        if second.rank[other]:
+            j = common = common - 1
+        else:
+            j, rare = rare, rare + 1
+        columns[j], ranks[j] = place + 1, second.rank[other]
         low[j], high[j] = second.signature[other, 0], second.signature[other, 1]
         sizes[j] = count_bits(low[j]) + count_bits(high[j])
         rarity[j], marks[j] = second.rarity[other], second.is_punctuation[other]
@@ -99,33 +112,41 @@ def score_pairs(first: Words, ids: Ints, second: Words, others: Ints, lexicon: L
     least = lexicon.unseen
     scores[: len(ids) * stride] = 0
     for i in range(len(ids)):
-        word, row, remaining = ids[i], scores[i * stride + 1 : i * stride + 1 + count], count
-        for j in range(count):
-            alive[j] = j
+        word, row = ids[i], np.uint64(i * stride)
+        rank = first.rank[word]
+        unknown = remaining = rare if 0 < rank <= len(lexicon.common) else count
+        for known in range(np.uint64(unknown), np.uint64(count)):
+            scores[row + columns[known]] = lexicon.common[np.uint64(rank - 1), ranks[known]]
+        for j in range(unknown):
+            alive[j], sums[j] = j, 0
         for level in range(levels):  # a pair unknown at one level is unknown at every finer one
             unit = first.units[word, level]
             start, mask, found = lexicon.starts[unit], lexicon.starts[unit + 1] - lexicon.starts[unit] - 1, 0
+            for place in range(remaining):  # lookups mostly wait for memory, and this way they wait together
+                at = start + (_hashed(units[level, alive[place]]) & mask)
+                prefetch(lexicon.keys, at)
+                prefetch(lexicon.scores, at)
             for place in range(remaining):
-                j = alive[place]
-                slot = _find(lexicon.keys, start, mask, units[level, j])
-                row[j] += lexicon.scores[slot]
-                alive[np.uint64(found)] = j
+                live = alive[place]
+                slot = _find(lexicon.keys, start, mask, units[level, live])
+                sums[live] += lexicon.scores[slot]
+                alive[np.uint64(found)] = live
                 found += lexicon.keys[slot] != EMPTY_SLOT
             remaining = found
         own_low, own_high, is_mark = first.signature[word, 0], first.signature[word, 1], first.is_punctuation[word]
         size, unseen = np.float32(count_bits(own_low) + count_bits(own_high)), _UNSEEN_IF_RARE * first.rarity[word]
-        for j in range(count):
-            shared, total = (
-                np.float32(2 * (count_bits(own_low & low[j]) + count_bits(own_high & high[j]))),
-                size + sizes[j],
-            )
+        for j in range(unknown):
+            shared = np.float32(2 * (count_bits(own_low & low[j]) + count_bits(own_high & high[j])))
+            total = size + sizes[j]
             dice = _ONE if shared == total else shared / (total + _ONE)
             likeness = max(dice - np.float32(0.25), np.float32(0)) * np.float32(1 / 0.75)
             likeness *= likeness * likeness
-            score = (row[j] + least + unseen * rarity[j] + _COGNATE_SCORE * likeness) * (
+            score = (sums[j] + least + unseen * rarity[j] + _COGNATE_SCORE * likeness) * (
                 _ONE + _COGNATE_FACTOR * likeness
             )
-            row[j] = score if marks[j] == is_mark else score * _WORD_WITH_PUNCTUATION
+            sums[j] = score if marks[j] == is_mark else score * _WORD_WITH_PUNCTUATION
+        for j in range(unknown):
+            scores[row + columns[j]] = sums[j]
 
 
 @kernel

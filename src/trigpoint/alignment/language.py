@@ -19,6 +19,7 @@ STEM, WORD = 1, 2
 UNKNOWN = 0  # the unit of anything unseen
 JUMP_KINDS = 129  # the commonest words have jumps of their own; the rest share kind 0
 
+_COMMON = 1_000  # types, which make up two thirds of the pairs of words in a row
 _EMPTY_SCORE = 0.07
 _EMPTY_SMOOTHING = 3.0
 _JUMP_SMOOTHING = 30.0
@@ -34,13 +35,15 @@ class Spelled:
     signature: Ints
     is_punctuation: Bools
     names: list[str]  # of the units
+    commonest: Ints  # types
 
     @classmethod
     def of(cls, tokens: Tokens) -> Self:
         words, numbers = [folded(word) for word in tokens.types], defaultdict(count(1).__next__, {"": UNKNOWN})
         levels = [[numbers[level + word[:size]] for word in words] for level, size in zip("012", PREFIXES, strict=True)]
         units = np.ascontiguousarray(np.array(levels, np.int32).T)
-        return cls(tokens, units, signatures(words), is_punctuation(words), list(numbers))
+        commonest = np.argsort(-np.bincount(tokens.ids), kind="stable")[: min(_COMMON, int(len(tokens.ids) ** 0.5))]
+        return cls(tokens, units, signatures(words), is_punctuation(words), list(numbers), commonest.astype(np.int32))
 
     def by_unit(self, ids: Ints, size: int, weights: Floats | None = None) -> Floats:
         """Add up something about running words for each unit."""
@@ -93,6 +96,8 @@ class Language:
         rate = (self.unlinked[word] + _EMPTY_SMOOTHING * usual) / (self.occurrences[word] + _EMPTY_SMOOTHING)
         empty = _EMPTY_SCORE * (rate / usual if self.unlinked.any() else np.ones(len(word)))
         rarity = np.sqrt(_RARE / (_RARE + self.occurrences[text.units[:, STEM]]))
+        rank = np.zeros(len(word), np.int32)
+        rank[text.commonest] = np.arange(1, len(text.commonest) + 1)
         return hmm.Words(
             text.tokens.ids,
             text.tokens.offsets,
@@ -100,6 +105,7 @@ class Language:
             text.signature,
             text.is_punctuation,
             rarity.astype(np.float32),
+            rank,
             empty.astype(np.float32),
             self.jump_kind[word],
             self._jump_tables,

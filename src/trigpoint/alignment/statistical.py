@@ -57,7 +57,9 @@ class Decoder:
     def __init__(self, model: StatisticalModel, first: Spelled, second: Spelled, workers: int) -> None:
         self.model, self.first, self.second, self.workers = model, first, second, workers
         self.words = model.first.words(first), model.second.words(second)
-        self.lexicon = model.lexicon
+        common = np.empty((len(first.commonest), hmm.padded(len(second.commonest))), np.float32)
+        hmm.score_pairs(self.words[0], first.commonest, self.words[1], second.commonest, model.lexicon, common.ravel())
+        self.lexicon = model.lexicon._replace(common=common)
         self.pair_counts = first.tokens.lengths * second.tokens.lengths
 
     @classmethod
@@ -144,4 +146,4 @@ def _lexicon(model: StatisticalModel, least_count: float) -> hmm.Lexicon:
     kept = (counts.data > least_count) & (scores > _LEAST_SCORE)
     starts = offsets_of(kept)[counts.indptr]
     tables = hmm.hash_tables(starts, counts.indices[kept].astype(np.int32), scores[kept].astype(np.float32))
-    return hmm.Lexicon(*tables, np.float32(_UNSEEN if counts.nnz else 1))
+    return hmm.Lexicon(*tables, np.float32(_UNSEEN if counts.nnz else 1), np.zeros((0, 0), np.float32))

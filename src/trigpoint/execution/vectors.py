@@ -66,6 +66,20 @@ def _count_bits(_: Any, bits: Any) -> Any:
     return types.int64(types.uint64), lambda context, builder, signature, values: builder.ctpop(values[0])
 
 
+def _prefetch(_: Any, array: Any, at: Any) -> Any:
+    """Start fetching `array[at]` into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address, word = _address(context, builder, signature, values, 0), ir.IntType(32)
+        address = builder.bitcast(address, ir.IntType(8).as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch", (), kind)
+        builder.call(function, [address, word(0), word(3), word(1)])  # to read, to keep near, and data
+
+    return types.void(array, types.int64), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
 add_scaled: Any = intrinsic(_add_scaled)
 rescale: Any = intrinsic(_rescale)
 multiply: Any = intrinsic(_multiply)

@@ -44,7 +44,7 @@ class PairAligner:
         none = np.zeros(0, np.int64)
         self._spelled = Spelled.of(first), Spelled.of(second)
         untrained = self._untrained([text.select(none) for text in self.texts])
-        self._words, self._lexicon = untrained.words, untrained.lexicon._replace(unseen=_UNSEEN)
+        self._words, self._lexicon = untrained.words, untrained.model.lexicon._replace(unseen=_UNSEEN)
         numbers = {"": NO_KEY}
         own, other = ([numbers.setdefault(_key(word), len(numbers)) for word in text.types] for text in self.texts)
         self._keys = [(np.array(own), np.array(other))]
