@@ -9,7 +9,9 @@ from trigpoint import Sentence, TrigpointError
 from trigpoint.corpus.arguments import with_arguments
 from trigpoint.corpus.provenance import checked
 from trigpoint.corpus.schemes import UD
+from trigpoint.formats import stored
 from trigpoint.formats.conllu import write_conllu
+from trigpoint.models.parser import Parser
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +51,17 @@ def test_arguments_alone_are_enough_to_learn_from(tmp_path):
     assert trigpoint.evaluate(SAMPLE / "en.conllu", tmp_path / "b.conllu")["F"] > 85
 
 
+def test_a_parser_of_format_1_opens(model, tmp_path, monkeypatch):
+    description, arrays = Parser.load(model).described()
+    del description["attention_heads"], description["revises"]
+    arrays = {name: array for name, array in arrays.items() if name.split(".")[1] not in ("glances", "revision")}
+    with monkeypatch.context() as then:
+        then.setattr(stored, "FORMAT_VERSION", 1)
+        stored.save_model(tmp_path / "old", "parser", description, arrays)
+    trigpoint.annotate(tmp_path / "old", SOURCES[0], tmp_path / "a.conllu")
+    assert trigpoint.evaluate(SAMPLE / "de.conllu", tmp_path / "a.conllu")["UPOS"] > 80
+
+
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
@@ -56,7 +69,7 @@ def test_arguments_alone_are_enough_to_learn_from(tmp_path):
         ("arrays.safetensors", lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
         ("model.json", lambda data: data[:50], "damaged"),
         ("model.json", lambda data: b"[]", "damaged"),
-        ("model.json", lambda data: data.replace(b'"format_version": 1', b'"format_version": 9'), "format 9.*upgrade"),
+        ("model.json", lambda data: data.replace(b'"format_version": 2', b'"format_version": 9'), "format 9.*upgrade"),
     ],
 )
 def test_damaged_and_newer_models_are_refused(model, tmp_path, name, damage, message):

@@ -23,7 +23,7 @@ ROWS = [["The", "ferry", "leaves", "."], [], ["Yes"]]
 )
 def test_states_are_those_of_transformers(make_encoder, architecture, precision, tolerance):
     folder = make_encoder(architecture)
-    found = Encoder(folder, [0.5], workers=2, precision=precision).encode(Tokens.of(ROWS))[:4, 0]
+    found = Encoder(folder, [0.5], workers=2, precision=precision).encode(Tokens.of(ROWS)).states[:4, 0]
     encoding = Tokenizer.from_file(f"{folder}/tokenizer.json").encode(ROWS[0], is_pretokenized=True)
     with torch.no_grad():
         states = AutoModel.from_pretrained(folder)(torch.tensor([encoding.ids]), output_hidden_states=True)
@@ -31,9 +31,24 @@ def test_states_are_those_of_transformers(make_encoder, architecture, precision,
     assert found == pytest.approx(torch.stack(expected).numpy(), abs=tolerance)
 
 
+def test_glances_are_the_strongest_attention_between_words(encoder):
+    words = ["A", "small", "ferry", "leaves", "at", "six"]
+    rows = Tokens.of([["Nevertheless"] * 3, words])
+    found = Encoder(encoder, [0.5], workers=1, glances=True, precision="float32").encode(rows).glances[3:]
+    encoding = Tokenizer.from_file(f"{encoder}/tokenizer.json").encode(words, is_pretokenized=True)
+    with torch.no_grad():
+        model = AutoModel.from_pretrained(encoder, attn_implementation="eager")
+        attention = torch.cat(model(torch.tensor([encoding.ids]), output_attentions=True).attentions[:2], 1)[0].numpy()
+    parts = np.array([[w == word for w in encoding.word_ids] for word in range(6)], float)
+    between = ((parts / parts.sum(1, keepdims=True)) @ attention @ parts.T * (1 - np.eye(6))).transpose(1, 0, 2)
+    chosen = np.take_along_axis(between, np.arange(6)[:, None, None] + found[..., 0], 2)
+    assert chosen == pytest.approx(-np.sort(-between)[..., :3], abs=1e-4)
+    assert found[..., 1] == pytest.approx(127 * chosen**0.5, abs=0.6)
+
+
 def test_long_rows_and_odd_words_get_a_state_each(encoder):
     words = ["harbour", "\u200b", "[SEP]", "x" * 90] * 200
-    states = Encoder(encoder, [0.5], workers=1).encode(Tokens.of([words]))[:, 0].astype(np.float32)
+    states = Encoder(encoder, [0.5], workers=1).encode(Tokens.of([words])).states[:, 0].astype(np.float32)
     cosines = (states @ states[:4].T) / np.linalg.norm(states[:4], axis=1)
     assert (cosines.argmax(1) == np.arange(800) % 4).mean() > 0.95
 

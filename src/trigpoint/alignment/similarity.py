@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from trigpoint.corpus.arrays import Floats, Ints
-from trigpoint.models.states import States
+from trigpoint.models.states import Encoded, States
 from trigpoint.text.spelling import folded
 
 LEAST_TRUST = 0.5  # below it, an encoder that is used on its own does more harm than good
@@ -26,7 +26,7 @@ def probe(
     if not len(rows):
         return [], {}
     encoded = [own.of(rows, keep=True) for own in states]
-    joined = (np.concatenate(own)[:, 0] for own in encoded)
+    joined = (np.concatenate([row.states[:, 0] for row in own]) for own in encoded)
     centres = [own.sum(0, dtype=np.float32) / np.float32(max(len(own), 1)) for own in joined]
     trust = {}
     for pair, own_rows in probed.items():
@@ -37,8 +37,8 @@ def probe(
     return centres, trust
 
 
-def directions(states: Floats, centre: Floats) -> Floats:
-    centred = states[:, 0] - centre
+def directions(encoded: Encoded, centre: Floats) -> Floats:
+    centred = encoded.states[:, 0] - centre
     unit: Floats = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + np.float32(1e-6))
     return unit
 

@@ -61,7 +61,7 @@ def train(
             raise TrigpointError(
                 f"is in the scheme {scheme.name}, but {texts[0].path} is in {schemes[0].name}", text.path
             )
-    loaded = load_encoder(encoder_name(encoder), SYNTAX_DEPTHS, threads)
+    loaded = load_encoder(encoder_name(encoder), SYNTAX_DEPTHS, threads, glances=True)
     train_parser(texts, schemes, loaded, epochs, threads, seed).save(Path(output))
 
 

@@ -120,7 +120,7 @@ class Job:
 
     def _encoder(self, aligner: Aligner) -> "Encoder | None":
         if self.projector.learns:
-            return load_encoder(self.encoder, SYNTAX_DEPTHS, self.projector.workers)
+            return load_encoder(self.encoder, SYNTAX_DEPTHS, self.projector.workers, glances=True)
         return load_encoder(self.encoder if aligner.languages[1:] else None, (ALIGNMENT_DEPTH,), self.projector.workers)
 
     def _check_sources(self) -> None:
@@ -136,7 +136,8 @@ class _Worker:
 
     def __init__(self, recipe: Recipe, sources: Sequence[Source], learned: Stored, saves_links: bool) -> None:
         self._projector, self._learned = Projector(recipe, 1, sources), Learned.restored(*learned)
-        self._encoder = load_encoder(self._learned.parser.encoder if self._learned.parser else None, SYNTAX_DEPTHS, 1)
+        parser = self._learned.parser
+        self._encoder = load_encoder(parser.encoder if parser else None, SYNTAX_DEPTHS, 1, glances=True)
         self._saves_links = saves_links
 
     def __call__(self, shard: Shard) -> Result:

@@ -14,8 +14,10 @@ from trigpoint.models.linear import Linear, Precision, frozen_linear, has_bfloat
 
 
 class Backbone(Protocol):
-    def __call__(self, ids: Tensor, mask: Tensor) -> Iterator[Tensor]:
-        """For ids [batch, length], the states [batch, length, width] after the first layer, the second, and so on."""
+    heads: int  # of a layer, if it can show their attention
+
+    def __call__(self, ids: Tensor, mask: Tensor, shows_attention: bool) -> Iterator[tuple[Tensor, Tensor | None]]:
+        """For ids [batch, length], each layer's states [batch, length, width] and [batch, heads, length, length]."""
         ...
 
 
@@ -54,6 +56,7 @@ class _Bert:
         self._file = safe_open(folder / "model.safetensors", "pt")
         self._keys = {_plain_key(key): key for key in self._file.keys()}  # noqa: SIM118 (not a dict)
         self._config, self._precision, self._device = config, precision, device
+        self.heads: int = config["num_attention_heads"]
         self._words = self._tensor("embeddings.word_embeddings.weight")  # memory-mapped: only used rows are read
         first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = self._tensor("embeddings.position_embeddings.weight")[first_position:]
@@ -71,16 +74,21 @@ class _Bert:
             for layer in (f"encoder.layer.{number}" for number in range(depth))
         ]
 
-    def __call__(self, ids: Tensor, mask: Tensor) -> Iterator[Tensor]:
+    def __call__(self, ids: Tensor, mask: Tensor, shows_attention: bool) -> Iterator[tuple[Tensor, Tensor | None]]:
         batch, length = ids.shape
-        heads, visible = self._config["num_attention_heads"], mask.to(self._device)[:, None, None, :]
+        visible, attention = mask.to(self._device)[:, None, None, :], None
         states = self._first_norm(self._words[ids].to(self._device) + self._positions[:length]).flatten(0, 1)
         for project, merge, attention_norm, expand, contract, output_norm in self._layers:
-            query, key, value = project(states).view(batch, length, 3, heads, -1).permute(2, 0, 3, 1, 4)
-            attended = functional.scaled_dot_product_attention(query, key, value, visible)
+            query, key, value = project(states).view(batch, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            if shows_attention:
+                likeness = (query @ key.transpose(2, 3)).mul_(query.shape[-1] ** -0.5)
+                attention = likeness.masked_fill_(~visible, -torch.inf).softmax(-1)
+                attended = attention @ value
+            else:
+                attended = functional.scaled_dot_product_attention(query, key, value, visible)
             states = attention_norm(merge(attended.transpose(1, 2).reshape(states.shape)).add_(states))
             states = output_norm(contract(torch.ops.aten.gelu_(expand(states))).add_(states))
-            yield states.view(batch, length, -1)
+            yield states.view(batch, length, -1), attention
 
     def _tensor(self, name: str) -> Tensor:
         tensor: Tensor = self._file.get_tensor(self._keys[name])
@@ -103,6 +111,8 @@ def _plain_key(key: str) -> str:
 
 
 class _AnyTransformer:
+    heads = 0
+
     def __init__(self, folder: Path, precision: Precision, device: torch.device) -> None:
         from transformers import AutoModel
         from transformers.utils import logging
@@ -114,7 +124,7 @@ class _AnyTransformer:
         self._model = (model.get_encoder() if model.config.is_encoder_decoder else model).to(device).eval()
         self._device = device
 
-    def __call__(self, ids: Tensor, mask: Tensor) -> Iterator[Tensor]:
+    def __call__(self, ids: Tensor, mask: Tensor, shows_attention: bool) -> Iterator[tuple[Tensor, Tensor | None]]:
         inputs = {"input_ids": ids.to(self._device), "attention_mask": mask.long().to(self._device)}
         for states in self._model(**inputs, output_hidden_states=True).hidden_states[1:]:
-            yield states.float()
+            yield states.float(), None

@@ -1,4 +1,8 @@
-"""The tagger and parser's network: biaffine attention (Dozat and Manning 2017) that also sees distances."""
+"""The tagger and parser's network: biaffine attention (Dozat and Manning 2017) that also sees distances.
+
+With an encoder it sees that encoder's attention too, and scores arcs twice: the second time, each word has heard from
+its likely head and dependents (Ji et al. 2019).
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,9 +12,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.models.attention import Glances, Pairs
 from trigpoint.models.reader import Noise, Reader, Words, padded
 
-_ARC, _LABEL, _TAG = 128, 96, 128
+_ARC, _LABEL, _TAG, _MESSAGE = 128, 96, 128, 96
+_ROLES = [_ARC, _ARC, _LABEL, _LABEL, _TAG]
 _DISTANCES = torch.tensor([1, 2, 3, 4, 5, 7, 10, 14, 20])
 _TO_ROOT = 2 * (len(_DISTANCES) + 1)
 
@@ -32,19 +38,41 @@ class Scores(NamedTuple):
     features: Tensor
     as_dependent: Tensor
     as_head: Tensor
+    pairs: Pairs | None
+    first_arcs: Tensor  # before they were revised
+
+
+class _Revision(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.messages, self.roles = nn.Linear(width, 2 * _MESSAGE), nn.Linear(2 * _MESSAGE, sum(_ROLES))
+        self.arc = nn.Linear(_ARC, _ARC)
+        nn.init.zeros_(self.roles.weight)
+        nn.init.zeros_(self.arc.weight)
+
+    def forward(self, vectors: Tensor, chances: Tensor, noise: Noise) -> Tensor:
+        """What to add to the roles of the root and each word, given the chances of all arcs."""
+        downward, upward = self.messages(noise(vectors)).split(_MESSAGE, -1)
+        from_head, from_dependents = functional.pad(chances @ downward, (0, 0, 1, 0)), chances.mT @ upward[:, 1:]
+        roles: Tensor = self.roles(noise(torch.cat([from_head, from_dependents.tanh()], -1)))
+        return roles
 
 
 class Biaffine(nn.Module):
-    def __init__(self, spellings: int, state_size: int, relations: int, tags: int, features: int) -> None:
+    def __init__(
+        self, spellings: int, state_size: int, relations: int, tags: int, features: int, heads: int, revises: bool
+    ) -> None:
         super().__init__()
         width = 320 if state_size else 192
         self.reader = Reader(spellings, state_size, width)
         self.root = nn.Parameter(torch.randn(width) / 2)
-        self.roles = nn.Linear(width, 2 * _ARC + 2 * _LABEL + _TAG)
+        self.roles = nn.Linear(width, sum(_ROLES))
         self.arc = nn.Linear(_ARC, _ARC + _TO_ROOT + 1)
         self.distance = nn.Embedding(_TO_ROOT + 1, _LABEL)
         self.relation = nn.Sequential(nn.Linear(3 * _LABEL, 2 * _LABEL), nn.ReLU(), nn.Linear(2 * _LABEL, relations))
         self.word = nn.Linear(_TAG, tags + features)
+        self.glances = Glances(heads, _ARC, _LABEL) if heads else None
+        self.revision = _Revision(width) if revises else None
         self._tags = tags
         nn.init.zeros_(self.arc.weight)
         nn.init.zeros_(self.distance.weight)
@@ -53,20 +81,31 @@ class Biaffine(nn.Module):
     def forward(self, batch: Sequence[Words], noise: Noise) -> Scores:
         vectors, is_word = self.reader(batch, noise)
         size, length = is_word.shape
-        roles = functional.gelu(self.roles(noise(torch.cat([self.root.expand(size, 1, -1), vectors], 1))))
-        dependent, head, as_dependent, as_head, word = roles.split([_ARC, _ARC, _LABEL, _LABEL, _TAG], -1)
+        vectors = torch.cat([self.root.expand(size, 1, -1), vectors], 1)
+        roles = self.roles(noise(vectors))
+        dependent, head, as_dependent, as_head, word = functional.gelu(roles).split(_ROLES, -1)
         wanted, by_distance = self.arc(noise(dependent[:, 1:])).split([_ARC, _TO_ROOT + 1], -1)
         heads, words = torch.arange(length + 1), torch.arange(1, length + 1)[:, None]
-        arcs = (wanted @ head.transpose(1, 2)).float() / 4
+        arcs = (wanted @ head.mT).float() / 4
         arcs = arcs + by_distance.float().gather(2, _distance_kinds(heads, words).expand(size, -1, -1))
-        arcs = arcs.masked_fill((heads == words) | ~functional.pad(is_word, (1, 0), value=True)[:, None], -1e4)
-        labels = self.word(word[:, 1:]).float()
-        return Scores(arcs, labels[..., : self._tags], labels[..., self._tags :], noise(as_dependent[:, 1:]), as_head)
+        pairs = None
+        if self.glances:
+            pairs = self.glances([own.encoded.glances for own in batch if own.encoded], length)
+            arcs = arcs + self.glances.arcs(pairs, dependent, head)
+        arcs = first = arcs.masked_fill((heads == words) | ~functional.pad(is_word, (1, 0), value=True)[:, None], -1e4)
+        if self.revision:
+            roles = roles + self.revision(vectors, first.detach().softmax(-1) * is_word[..., None], noise)
+            dependent, head, as_dependent, as_head, word = functional.gelu(roles).split(_ROLES, -1)
+            arcs = first + (self.revision.arc(noise(dependent[:, 1:])) @ head.mT).float() / 4
+        tags, features = self.word(word[:, 1:]).float().tensor_split([self._tags], -1)
+        return Scores(arcs, tags, features, noise(as_dependent[:, 1:]), as_head, pairs, first)
 
     def relations(self, scores: Scores, heads: Tensor) -> Tensor:
         """[sentences, words, relations], for each word with its head in `heads`."""
         head = scores.as_head.gather(1, heads[..., None].expand(-1, -1, _LABEL))
         head = head + self.distance(_distance_kinds(heads, torch.arange(1, heads.shape[1] + 1))).to(head.dtype)
+        if self.glances and scores.pairs:
+            head = head + self.glances.labels(scores.pairs, heads)
         relations: Tensor = self.relation(torch.cat([scores.as_dependent, head, scores.as_dependent * head], -1))
         return relations.float()
 
@@ -76,6 +115,8 @@ class Biaffine(nn.Module):
             torch.from_numpy(padded(column)) for column in list(zip(*lessons, strict=True))[1:]
         )
         fit = (scores.arcs.log_softmax(-1).gather(2, heads) * weights).sum()
+        if self.revision:
+            fit += 0.5 * (scores.first_arcs.log_softmax(-1).gather(2, heads) * weights).sum()
         fit += (self.relations(scores, heads[..., 0]).log_softmax(-1) * relations).sum()
         fit += 0.7 * (scores.tags.log_softmax(-1) * tags).sum()
         is_word = torch.arange(heads.shape[1]) < torch.tensor([[len(lesson.heads)] for lesson in lessons])

@@ -11,14 +11,16 @@ import torch
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
-from trigpoint.corpus.arrays import Floats, Ints, offsets_of
+from trigpoint.corpus.arrays import Ints, offsets_of, owners
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
 from trigpoint.execution.shards import cut, in_order
+from trigpoint.models.attention import GLANCES, glances_of
 from trigpoint.models.backbones import load_backbone, read_config
 from trigpoint.models.encoder_files import ADVICE, encoder_folder
 from trigpoint.models.linear import Precision, best_device, best_precision, torch_threads
+from trigpoint.models.states import Encoded
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +42,15 @@ class _Window(NamedTuple):
 class Encoder:
     """`depths` choose layers as shares of the encoder's depth, so that they suit encoders of any size."""
 
-    def __init__(self, name: str, depths: Sequence[float], *, workers: int, precision: Precision | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        depths: Sequence[float],
+        *,
+        workers: int,
+        glances: bool = False,
+        precision: Precision | None = None,
+    ) -> None:
         folder, self._device, self._workers = encoder_folder(name), best_device(), workers
         self.name = name
         self._precision = precision or best_precision(self._device)
@@ -54,6 +64,7 @@ class Encoder:
             cause = str(error).strip().partition("\n")[0]
             raise TrigpointError(f"the encoder {name} cannot be loaded ({cause}); {ADVICE}") from error
         self.size = self.width * len(depths)
+        self.heads = self._backbone.heads * max(self._layers) if glances else 0
         self._window = min(_WINDOW, config.get("max_position_embeddings", 512) - 4)
         probe = self._tokenizer.encode("?")
         inner = [place for place, special in enumerate(probe.special_tokens_mask) if not special]
@@ -67,8 +78,7 @@ class Encoder:
         if seconds > 20 and self._device.type == "cpu":
             log.info("Encoding %s words will take about %d min", f"{words:,}", max(1, round(seconds / 60)))
 
-    def encode(self, tokens: Tokens) -> Floats:
-        """Float16 states [words, depths, width]: the mean of each word's subwords."""
+    def encode(self, tokens: Tokens) -> Encoded:
         used, ids = np.unique(tokens.ids, return_inverse=True)
         spellings = [f" {tokens.types[number]}" for number in used.tolist()]
         encodings = self._tokenizer.encode_batch_fast(spellings, add_special_tokens=False)
@@ -80,19 +90,20 @@ class Encoder:
         order = np.argsort(-sizes, kind="stable")
         batches = cut(order, sizes[order], _BATCH[self._device.type])
         states = np.empty((len(ids), len(self._layers), self.width), np.float16)
+        encoded = Encoded(states, np.empty((len(ids), self.heads, GLANCES, 2), np.int8))
 
         def run(batch: Ints) -> None:
             chosen = [windows[number] for number in batch]
             subwords = [list(chain(*(pieces[number] for number in ids[w.start : w.end]))) for w in chosen]
-            self._fill(states, chosen, subwords, starts)
+            self._fill(encoded, chosen, subwords, starts)
 
         with torch_threads(1):  # whole batches in parallel scale better than each product does
             for _ in track(in_order(run, batches, self._workers), "Encoding", len(batches)):
                 pass
-        return states
+        return encoded
 
     @torch.inference_mode()
-    def _fill(self, states: Floats, windows: list[_Window], subwords: list[list[int]], starts: Ints) -> None:
+    def _fill(self, encoded: Encoded, windows: list[_Window], subwords: list[list[int]], starts: Ints) -> None:
         inputs = [torch.tensor(self._opening + row + self._closing) for row in subwords]
         ids = torch.nn.utils.rnn.pad_sequence(inputs, batch_first=True, padding_value=-1)
         words = np.concatenate([np.arange(window.keep_from, window.keep_to) for window in windows])
@@ -102,10 +113,18 @@ class Encoder:
         bags = offsets_of(counts)
         places = np.repeat(firsts - bags[:-1], counts) + np.arange(bags[-1])
         members, offsets = (torch.from_numpy(array).to(self._device) for array in (places, bags[:-1]))
-        for layer, hidden in enumerate(islice(self._backbone(ids.clamp(min=0), ids >= 0), max(self._layers)), 1):
+        word_at = np.zeros(ids.shape, np.int64)
+        for own, window in zip(word_at[:, len(self._opening) :], windows, strict=True):
+            numbers = owners(starts[window.start : window.end + 1]) + 1
+            own[: len(numbers)] = numbers
+        layers = islice(self._backbone(ids.clamp(min=0), ids >= 0, self.heads > 0), max(self._layers))
+        for layer, (hidden, attention) in enumerate(layers, 1):
+            if attention is not None:
+                heads = slice((layer - 1) * attention.shape[1], layer * attention.shape[1])
+                encoded.glances[words, heads] = glances_of(attention.cpu().numpy(), word_at, firsts, counts)
             for column in (column for column, wanted in enumerate(self._layers) if wanted == layer):
                 pooled = torch.nn.functional.embedding_bag(members, hidden.flatten(0, 1), offsets, mode="mean")
-                states[words, column] = pooled.half().cpu().numpy()
+                encoded.states[words, column] = pooled.half().cpu().numpy()
 
 
 def _windows(starts: Ints, first: int, last: int, size: int) -> Iterator[_Window]:

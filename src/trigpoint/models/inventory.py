@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, count, repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from trigpoint.corpus.sentence import BLANK, NO_HEAD, Sentence
 UNKNOWN = -1
 OTHER = "dep"
 _MOST_FEATURES = 200
+_REMEMBERED = 1 << 14  # labels
 _UD_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*")
 
 
@@ -28,7 +30,7 @@ class Annotation(NamedTuple):
     weights: Floats
     relations: Floats  # [arcs, relations]
     tags: Ints  # of each word, or UNKNOWN
-    features: Floats | None  # [words, features]
+    features: Ints | None  # [words, features]: 0 or 1
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Inventory:
 
     @cached_property
     def _numbers(self) -> tuple[dict[str, int], ...]:
-        return tuple({name: n for n, name in enumerate(names)} for names in (self.relations, self.tags, self.features))
+        return tuple({name: n for n, name in enumerate(names)} for names in (self.relations, self.tags))
 
     @cached_property
     def _relation_rows(self) -> Floats:
@@ -71,9 +73,15 @@ class Inventory:
         any_argument = self.is_argument / max(self.is_argument.sum(), 1)
         return np.vstack([np.eye(len(self.relations)), any_argument, 0 * any_argument], dtype=np.float32)
 
-    def relation_number(self, relation: str, default: int = UNKNOWN) -> int:
+    @cached_property
+    def relation_number(self) -> Callable[[str], int]:
+        """Of a relation, or else of its main type, or else UNKNOWN."""
         numbers = self._numbers[0]
-        return numbers.get(relation, numbers.get(relation.partition(":")[0], default))
+        return lru_cache(_REMEMBERED)(lambda name: numbers.get(name, numbers.get(name.partition(":")[0], UNKNOWN)))
+
+    @cached_property
+    def _feature_row(self) -> Callable[[str], bytes]:
+        return lru_cache(_REMEMBERED)(lambda items: bytes(map(set(items.split("|")).__contains__, self.features)))
 
     def annotation(self, sentence: Sentence, scheme: Scheme, *, whole: bool, with_features: bool) -> Annotation:
         """Unless the sentence's scheme is this inventory's (`whole`), only its arguments are taken."""
@@ -85,40 +93,31 @@ class Inventory:
             is_in_tree = (
                 whole and sentence.head[word] == predicate + 1 and scheme.function(sentence.deprel[word]) == function
             )
-            relation = self.relation_number(sentence.deprel[word] if is_in_tree else function, len(self.relations))
-            arcs.append((word, predicate + 1, score, relation))
-        taken = {argument.word for argument in arguments}
-        for word, (head, label) in enumerate(zip(sentence.head, sentence.deprel, strict=True) if whole else ()):
-            if head != NO_HEAD and word not in taken:
-                relation = self.relation_number(label)
-                arcs.append((word, head, 1.0, UNKNOWN if is_marked and scheme.function(label) else relation))
-        dependents, heads, weights, relations = np.array(arcs, np.float32).reshape(-1, 4).T
-        tags = np.array([self._numbers[1].get(tag, UNKNOWN) for tag in sentence.upos], np.int64)
-        features = self._feature_rows(sentence) if whole and with_features else None
-        return Annotation(
-            dependents.astype(int),
-            heads.astype(int),
-            weights,
-            self._relation_rows[relations.astype(int)],
-            tags,
-            features,
-        )
-
-    def _feature_rows(self, sentence: Sentence) -> Floats:
-        rows, numbers = np.zeros((len(sentence), len(self.features)), np.float16), self._numbers[2]
-        for word, items in enumerate(sentence.feats):
-            for item in items.split("|"):
-                if item in numbers:
-                    rows[word, numbers[item]] = 1
-        return rows
+            relation = self.relation_number(sentence.deprel[word] if is_in_tree else function)
+            arcs.append((word, predicate + 1, score, len(self.relations) if relation == UNKNOWN else relation))
+        if whole:
+            taken, labels = {argument.word for argument in arguments}, set(sentence.deprel)
+            numbers = {r: UNKNOWN if is_marked and scheme.function(r) else self.relation_number(r) for r in labels}
+            tree = zip(count(), sentence.head, repeat(1.0), map(numbers.__getitem__, sentence.deprel))
+            arcs += [arc for arc in tree if arc[1] != NO_HEAD and arc[0] not in taken]
+        columns = np.fromiter(chain.from_iterable(arcs), np.float32).reshape(-1, 4).T
+        dependents, heads, _, relations = columns.astype(int)
+        tags = np.fromiter(map(self._numbers[1].get, sentence.upos, repeat(UNKNOWN)), np.int64)
+        features = None
+        if whole and with_features:
+            features = np.frombuffer(b"".join(map(self._feature_row, sentence.feats)), np.uint8)
+            features = features.reshape(len(sentence), len(self.features))
+        return Annotation(dependents, heads, columns[2], self._relation_rows[relations], tags, features)
 
     def feats(self, probabilities: Floats) -> list[str]:
         """The FEATS column: for each name, its likeliest value, if that is likelier than not."""
         chosen: list[dict[str, str]] = [{} for _ in probabilities]
         words, features = np.nonzero(probabilities > 0.5)
-        for place in np.argsort(probabilities[words, features], kind="stable").tolist():
-            item = self.features[features[place]]
-            chosen[words[place]][item.partition("=")[0]] = item
+        order = np.argsort(probabilities[words, features], kind="stable")
+        for word, item in zip(
+            words[order].tolist(), map(self.features.__getitem__, features[order].tolist()), strict=True
+        ):
+            chosen[word][item.partition("=")[0]] = item
         return ["|".join(sorted(items.values(), key=str.lower)) or BLANK for items in chosen]
 
 
@@ -129,6 +128,6 @@ def has_features(sentences: Iterable[Sentence]) -> bool:
 def _features(sentences: Iterable[Sentence]) -> list[str]:
     columns = Counter(items for sentence in sentences for items in sentence.feats)
     counts: Counter[str] = Counter()
-    for items, count in columns.items():
-        counts.update(dict.fromkeys(filter(_UD_FEATURE.fullmatch, items.split("|")), count))
+    for items, words in columns.items():
+        counts.update(dict.fromkeys(filter(_UD_FEATURE.fullmatch, items.split("|")), words))
     return sorted(item for item, _ in counts.most_common(_MOST_FEATURES))

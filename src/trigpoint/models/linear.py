@@ -40,6 +40,11 @@ def has_bfloat16(device: torch.device) -> bool:
     return has_instructions and bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
+def narrow_type() -> torch.dtype:
+    """What a network's products are computed in at present."""
+    return torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
+
+
 def best_precision(device: torch.device) -> Precision:
     if device.type == "cpu" and torch.cpu.get_capabilities().get("avx2") and torch.backends.mkldnn.is_available():
         return "int8"

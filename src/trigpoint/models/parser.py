@@ -45,12 +45,21 @@ class Parser:
     state_size: int
     calibration: Calibration
     seed: int
+    # Parsers of format 1 have neither of these.
+    attention_heads: int = 0
+    revises: bool = False
     ensemble: Ensemble[Biaffine] = field(init=False)
 
     def __post_init__(self) -> None:
-        sizes = (len(labels) for labels in (self.inventory.relations, self.inventory.tags, self.inventory.features))
-        shape = (len(self.lexicon.names), self.state_size, *sizes)
-        self.ensemble = Ensemble(lambda: Biaffine(*shape), self.seed, dropout=0.25)
+        labels = len(self.inventory.relations), len(self.inventory.tags), len(self.inventory.features)
+        shape = (len(self.lexicon.names), self.state_size, *labels)
+        self.ensemble = Ensemble(
+            lambda: Biaffine(*shape, self.attention_heads, self.revises),
+            self.seed,
+            dropout=0.25,
+            decay=0.4,
+            rate=2e-3 if self.state_size else 3e-3,
+        )
 
     @classmethod
     def untrained(
@@ -70,13 +79,16 @@ class Parser:
             encoder.size if encoder else 0,
             calibration,
             seed,
+            encoder.heads if encoder else 0,
+            revises=bool(encoder),
         )
 
     def save(self, folder: Path) -> None:
         save_model(folder, _KIND, *self.described())
 
     def described(self) -> tuple[dict[str, Any], Arrays]:
-        description = {name: getattr(self, name) for name in ("languages", "encoder", "state_size", "seed")}
+        plain = "languages", "encoder", "state_size", "seed", "attention_heads", "revises"
+        description = {name: getattr(self, name) for name in plain}
         description |= {"inventory": asdict(self.inventory), "lexicon": self.lexicon.names}
         return description | {"calibration": list(self.calibration)}, self.ensemble.arrays()
 
@@ -106,7 +118,7 @@ class Parser:
         relations[dependents] = annotation.relations[order] * annotation.weights[order, None]
         tags = annotation.tags[:, None] == np.arange(len(self.inventory.tags))
         unknown = np.full((count, len(self.inventory.features)), -1, np.float16)
-        features = unknown if annotation.features is None else annotation.features
+        features = unknown if annotation.features is None else annotation.features.astype(np.float16)
         return Lesson(words, heads, weights, relations, tags.astype(np.float32), features)
 
     def parse(
@@ -124,7 +136,10 @@ class Parser:
         members = self.ensemble.members
         with fast_arithmetic():
             scores: list[Scores] = [member(batch, Noise(None)) for member in members]
-        all_arcs, all_tags = (_mean([own[part].softmax(-1) for own in scores]) for part in (0, 1))
+        all_arcs, all_tags = (
+            _mean([own.arcs.softmax(-1) for own in scores]),
+            _mean([own.tags.softmax(-1) for own in scores]),
+        )
         all_features = _mean([own.features.sigmoid() for own in scores])
         trees = []
         for place, (words, advice) in enumerate(zip(batch, advices, strict=True)):

@@ -15,7 +15,7 @@ def saved_parser(folder: Path, language: str, workers: int, encoder_copy: str | 
     from trigpoint.models.supervised import annotate_sentences
 
     parser = Parser.load(folder)
-    encoder = reopen_encoder(parser.encoder, encoder_copy, parser.state_size, workers)
+    encoder = reopen_encoder(parser.encoder, encoder_copy, parser.state_size, workers, parser.attention_heads)
     return lambda sentences: annotate_sentences(parser, language, sentences, encoder, workers)
 
 

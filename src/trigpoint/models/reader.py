@@ -9,10 +9,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from trigpoint.corpus.arrays import Floats, Ints
+from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.models.lexical import ABSENT
-from trigpoint.models.states import States
+from trigpoint.models.linear import narrow_type
+from trigpoint.models.states import Encoded, States
 
 EMBEDDING = 64
 _FEATURE_DROPOUT, _WORD_DROPOUT = 0.1, 0.03
@@ -23,10 +24,10 @@ _LONGEST_PADDED = 256
 
 class Words(NamedTuple):
     features: Ints  # [words, SLOTS]
-    states: Floats | None  # [words, depths, width], from an encoder
+    encoded: Encoded | None
 
     def cut(self, start: int, end: int) -> "Words":
-        return Words(self.features[start:end], None if self.states is None else self.states[start:end])
+        return Words(self.features[start:end], self.encoded and self.encoded.cut(start, end))
 
 
 def words_in(spellings: Ints, tokens: Tokens, states: States | None, rows: Ints) -> list[Words]:
@@ -100,14 +101,14 @@ class Reader(nn.Module):
         """Vectors [sentences, words, width], and which of them are words rather than padding."""
         features = padded([words.features for words in batch])
         size, length = features.shape[:2]
-        narrow = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
+        narrow = narrow_type()
         kept = noise.kept(features.shape, _FEATURE_DROPOUT) & noise.kept((size, length, 1), _WORD_DROPOUT)
         if self.from_states:
             kept &= noise.kept((size, 1, 1), _SPELLING_DROPOUT)
         spelled = self.spelling(torch.from_numpy(np.where(kept, features, ABSENT)).flatten(0, 1))
         vectors = self.from_spelling(noise(spelled)).view(size, length, -1).float()
         if self.from_states:
-            states = torch.from_numpy(padded([words.states for words in batch if words.states is not None]))
+            states = torch.from_numpy(padded([words.encoded.states for words in batch if words.encoded]))
             vectors = vectors + self.from_states(noise(states.flatten(2).to(narrow))) * self.get_buffer("state_scale")
         lengths, places = torch.tensor([[len(words.features)] for words in batch]), torch.arange(length)
         is_word = places < lengths

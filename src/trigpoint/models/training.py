@@ -24,7 +24,7 @@ MEMBERS = 2
 _BATCH_WORDS, _PARSED_WORDS = 540, 1_200  # with their padding
 _STEPS_AT_ONCE = 25  # between reports of progress, and chances to interrupt
 _WARM_UP = 20
-_RATE, _SPELLING_RATE, _DECAY = 3e-3, 1e-3, 0.05  # faster embeddings memorise the words of small corpora
+_SPELLING_RATE = 1e-3  # faster embeddings memorise the words of small corpora
 
 
 class HasWords(Protocol):
@@ -67,11 +67,13 @@ def run_batches(work: Callable[[list[int]], list[Result]], sentences: Sequence[W
 
 
 class Ensemble(Generic[Network]):
-    def __init__(self, build: Callable[[], Network], seed: int, dropout: float) -> None:
+    def __init__(
+        self, build: Callable[[], Network], seed: int, dropout: float, decay: float = 0.05, rate: float = 3e-3
+    ) -> None:
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
             self.members = [build() for _ in range(MEMBERS)]
-        self._dropout = dropout
+        self._dropout, self._decay, self._rate = dropout, decay, rate
         self.reseed(seed)
 
     def reseed(self, *seeds: int) -> None:
@@ -85,7 +87,7 @@ class Ensemble(Generic[Network]):
 
     def fit_scale(self, sample: Sequence[Words]) -> None:
         """Encoders differ widely in the size of their states."""
-        if states := [words.states for words in sample if words.states is not None]:
+        if states := [words.encoded.states for words in sample if words.encoded]:
             size = float(np.abs(np.concatenate(states)).mean(dtype=np.float32))
             for member in self.members:
                 member.get_buffer("reader.state_scale").fill_(0.6 / (size + 1e-6))
@@ -104,7 +106,10 @@ class Ensemble(Generic[Network]):
         """Train on the given number of words from each set of lessons, with a rate that falls to nothing."""
         plans = [_plan(mixture, random) for random in self._randoms]
         noises = [Noise(random, self._dropout) for random in self._randoms]
-        runs = [_steps(*own, loss, rate) for own in zip(self.members, plans, noises, strict=True)]
+        runs = [
+            _steps(*own, loss, (rate * self._rate, rate * _SPELLING_RATE), self._decay)
+            for own in zip(self.members, plans, noises, strict=True)
+        ]
         rounds = range(-(-max(map(len, plans)) // _STEPS_AT_ONCE))
         with torch_threads(1):
             for _ in track(rounds, "Learning", len(rounds)):
@@ -128,20 +133,21 @@ def _steps(
     plan: list[list[Lesson]],
     noise: Noise,
     loss: Callable[[Network, list[Lesson], Noise], Tensor],
-    rate: float,
+    peak_rates: tuple[float, float],
+    decay: float,
 ) -> Iterator[None]:
     tables = [module.weight for module in network.modules() if isinstance(module, nn.EmbeddingBag)]
     dense = [weight for weight in network.parameters() if not any(weight is table for table in tables)]
     optimisers = [
-        (torch.optim.AdamW(dense, betas=(0.9, 0.95), weight_decay=_DECAY, fused=True), _RATE),
-        (torch.optim.SparseAdam(tables), _SPELLING_RATE),
+        torch.optim.AdamW(dense, betas=(0.9, 0.95), weight_decay=decay, fused=True),
+        torch.optim.SparseAdam(tables),
     ]
     for step, batch in enumerate(plan):
         with fast_arithmetic():
             cost = loss(network, batch, noise)
         (cost / _BATCH_WORDS).backward()
-        for optimiser, peak in optimisers:
-            optimiser.param_groups[0]["lr"] = rate * peak * min((step + 1) / _WARM_UP, 1 - step / len(plan))
+        for optimiser, peak in zip(optimisers, peak_rates, strict=True):
+            optimiser.param_groups[0]["lr"] = peak * min((step + 1) / _WARM_UP, 1 - step / len(plan))
             optimiser.step()
             optimiser.zero_grad()
         yield
