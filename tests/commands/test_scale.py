@@ -170,3 +170,24 @@ def test_empty_files(run, tmp_path):
         "no two languages"
         in run("align-sentences", f"a={text}", f"b={text}", "-o", tmp_path / "x", "--encoder", "none")[2]
     )
+
+
+def test_a_treebank_is_linked_and_extended_in_batches_that_resume(tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO")
+    monkeypatch.setattr(spool, "SHARD_ROWS", 30)
+    linked = trigpoint.link_phrases(SOURCES, tmp_path / "two.lean", encoder=None)
+    assert [own.trees["de"].words for own in linked] == [sentence.form for sentence in sample("de")]
+    assert sum(len(own.trees["de"].phrases.keys() & own.trees["en"].phrases) > 1 for own in linked) > 80
+    lines = [sentence.comment("text") for sentence in sample("nl")]
+
+    def extend(lines, name):
+        text = f"nl={write_lines(tmp_path / 'nl.txt', lines)}"
+        return trigpoint.extend_treebank(tmp_path / "two.lean", text, tmp_path / name, encoder=None)
+
+    with pytest.raises(trigpoint.TrigpointError, match=r"two.lean has 100 rows but .*nl.txt has 98"):
+        extend(lines[:-2], "three.lean")
+    assert not (tmp_path / "three.lean").exists()
+    extended = extend(lines, "three.lean")
+    assert "2 of 3 shards were taken" in caplog.text and list(extended) == list(extend(lines, "again.lean"))
+    assert [own.trees["de"] for own in extended] == [own.trees["de"] for own in linked]
+    assert sum(len(own.trees["nl"].brackets) > 1 for own in extended) > 80

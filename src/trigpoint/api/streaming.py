@@ -15,7 +15,7 @@ from functools import cached_property
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 from trigpoint.api.settings import File
 from trigpoint.corpus.choices import Format
@@ -31,7 +31,13 @@ from trigpoint.formats.stored import Arrays, open_model, save_model
 
 log = logging.getLogger(__name__)
 
+
+class HasDigest(Protocol):
+    def digest(self) -> str: ...
+
+
 Item = TypeVar("Item")
+Piece = TypeVar("Piece", bound=HasDigest)
 Stored = tuple[dict[str, Any], Arrays]
 _KIND = "unfinished"
 
@@ -79,11 +85,17 @@ class Run:
         return description, arrays
 
     def work(self, corpus: Corpus, build: Build[Shard, Result], workers: int, scheduler: str | None) -> list[Any]:
+        shards = track(corpus.shards(), "Working through the corpus", corpus.shard_count)
+        return self.work_on(shards, build, workers, scheduler)
+
+    def work_on(
+        self, shards: Iterable[Piece], build: Build[Piece, Result], workers: int, scheduler: str | None
+    ) -> list[Any]:
         """Do the shards that are not done yet. Gives each shard's notes."""
         started: deque[str] = deque()
 
-        def undone() -> Iterator[Shard]:
-            for shard in track(corpus.shards(), "Working through the corpus", corpus.shard_count):
+        def undone() -> Iterator[Piece]:
+            for shard in shards:
                 self._shards.append(name := fingerprint(self._settings, shard.digest()))
                 if not self._path(name, "").exists():
                     started.append(name)

@@ -3,29 +3,30 @@
 import hashlib
 import logging
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from trigpoint.alignment.aligner import Aligner
 from trigpoint.api.settings import File, require_seed, tree_format
-from trigpoint.api.streaming import Deferred, Result, model_fingerprint, resumable
+from trigpoint.api.streaming import Result, model_fingerprint, resumable
+from trigpoint.api.treebank_job import as_result, gathered, in_batches, written
 from trigpoint.corpus.brackets import Tree, TreeTuple
 from trigpoint.corpus.choices import DEFAULT_CYCLES, DEFAULT_ENCODER, Bootstrapping, require_choice
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import join, require_equal_lengths
+from trigpoint.corpus.parallel import join
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.files import require_writable, write_chunks
-from trigpoint.formats.inputs import TREE_FORMATS, Input, format_of
-from trigpoint.formats.lean import format_tuple, read_lean
+from trigpoint.formats.inputs import TREE_FORMATS, Input
+from trigpoint.formats.lean import format_tuple
 from trigpoint.formats.phrase_table import format_phrase_table
 from trigpoint.formats.spool import WHOLE_ROWS, Shard
 from trigpoint.formats.stored import require_replaceable
-from trigpoint.formats.tree_files import bare_tuples, corpus_of_texts, read_tuples, write_tuples
+from trigpoint.formats.tree_files import bare_tuples, corpus_of_texts, read_tuples, side_by_side, stream_tuples
 from trigpoint.models.encoder_files import encoder_name
 from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, load_encoder, reopen_encoder
 from trigpoint.treebank.linker import Linker
@@ -121,22 +122,18 @@ def annotate_treebank(
     scheduler: str | None = None,
 ) -> Sequence[TreeTuple]:
     """Bracket one text, or bracket and link parallel texts jointly, with a model from `bootstrap_treebank`."""
-    files, threads, path = [Input.of(one) for one in texts], worker_count(workers), Path(output) if output else None
-    _check_output(output, files)
-    build = partial(_Annotator, Path(model).absolute(), encoder)
+    files, threads = [Input.of(one) for one in texts], worker_count(workers)
+    path, build = _checked_output(output, files), partial(_Annotator, Path(model).absolute(), encoder)
+    settings = model_fingerprint(model), [one.language for one in files], pretokenized
     with corpus_of_texts(files, path, pretokenized=pretokenized) as corpus:
         if not corpus:
-            return _written(
-                build(threads).annotate(read_tuples(files, pretokenized=pretokenized, brackets=False)), output
-            )
+            tuples = stream_tuples(files, path, pretokenized=pretokenized, brackets=False)
+            return in_batches(build(threads).annotate, tuples, path, *settings)
         if not corpus.is_large:
-            return _written(build(threads).annotate(bare_tuples(corpus.shard())), output)
-        with resumable(path, model_fingerprint(model), [one.language for one in files], pretokenized) as run:
+            return written(build(threads).annotate(bare_tuples(corpus.shard())), path)
+        with resumable(path, *settings) as run:
             run.work(corpus, partial(build, 1), threads, scheduler)
-            if path is None or tree_format(path) != "lean":
-                return _written([own for part in run.paths(0) for own in read_lean(part)], output)
-            write_chunks(path, run.texts(0))
-    return Deferred(lambda: list(read_lean(path)))
+            return gathered(run, path)
 
 
 class _Annotator:
@@ -153,7 +150,7 @@ class _Annotator:
         return list(self._model.annotate(self._model.material(tuples, self._encoder, self._workers), self._workers))
 
     def __call__(self, shard: Shard) -> Result:
-        return Result(["".join(map(format_tuple, self.annotate(bare_tuples(shard))))], None)
+        return as_result(self.annotate(bare_tuples(shard)))
 
 
 def link_phrases(
@@ -164,18 +161,23 @@ def link_phrases(
     encoder: str | None = DEFAULT_ENCODER,
     workers: int | None = None,
     seed: int = 0,
-) -> list[TreeTuple]:
+) -> Sequence[TreeTuple]:
     """Link the phrases of trees that you already have. `learn_from` is a treebank whose links show the way."""
     files = [Input.of(one) for one in trees]
-    _check_output(output, [*files, *([Input("", Path(learn_from))] if learn_from else [])])
-    tuples, examples = read_tuples(files), _treebank(learn_from) if learn_from else []
-    if len(tuples[0].trees) < 2 or (examples and examples[0].trees.keys() != tuples[0].trees.keys()):
-        raise TrigpointError(
-            "linking needs trees in two languages at least, and the same ones in a treebank to learn from"
-        )
-    material = _aligned([*tuples, *examples], list((examples or tuples)[0].trees), encoder, workers, seed)
-    linker = material.learn_linker(range(len(tuples), len(material.tuples))) if examples else Linker()
-    return _written([material.linked(row, material.trees(row), linker) for row in range(len(tuples))], output)
+    path = _checked_output(output, [*files, *([Input("", Path(learn_from))] if learn_from else [])])
+    examples = list(_treebank(learn_from)) if learn_from else []
+
+    def link(tuples: list[TreeTuple]) -> list[TreeTuple]:
+        if len(tuples[0].trees) < 2 or (examples and examples[0].trees.keys() != tuples[0].trees.keys()):
+            raise TrigpointError(
+                "linking needs trees in two languages at least, and the same ones in a treebank to learn from"
+            )
+        material = _aligned([*tuples, *examples], list((examples or tuples)[0].trees), encoder, workers, seed)
+        linker = material.learn_linker(range(len(tuples), len(material.tuples))) if examples else Linker()
+        return [material.linked(row, material.trees(row), linker) for row in range(len(tuples))]
+
+    settings = "link", list(map(format_tuple, examples)), model_fingerprint(encoder), seed
+    return in_batches(link, stream_tuples(files, path), path, *settings)
 
 
 def extend_treebank(
@@ -187,29 +189,32 @@ def extend_treebank(
     encoder: str | None = DEFAULT_ENCODER,
     workers: int | None = None,
     seed: int = 0,
-) -> list[TreeTuple]:
+) -> Sequence[TreeTuple]:
     """Add a language to a treebank by projecting the others' brackets. `text` has a row for each tuple."""
     file = Input.of(text)
-    _check_output(output, [file, Input("", Path(treebank))])
-    tuples, added = _treebank(treebank), read_tuples([file], pretokenized=pretokenized, brackets=False)
-    require_equal_lengths([(Path(treebank), len(tuples)), (file.path, len(added))])
-    if not file.language or file.language in tuples[0].trees:
+    path = _checked_output(output, [file, Input("", Path(treebank))])
+    if not file.language:
         raise TrigpointError("the text must be LANG=FILE, with a language that the treebank does not have yet")
-    tuples = [replace(own, trees={**own.trees, **new.trees}) for own, new in zip(tuples, added, strict=True)]
-    material = _aligned(tuples, [file.language, *list(tuples[0].trees)[:-1]], encoder, workers, seed)
-    for row, own in enumerate(tuples):
-        bare, *others = material.trees(row)
-        tree = projected_tree(bare, [(other, material.matrix((0, n), row)) for n, other in enumerate(others, 1)])
-        tuples[row] = replace(own, trees={**own.trees, file.language: tree})
-    return _written(tuples, output)
+
+    def extend(tuples: list[TreeTuple]) -> list[TreeTuple]:
+        material = _aligned(tuples, [file.language, *list(tuples[0].trees)[:-1]], encoder, workers, seed)
+        for row, own in enumerate(tuples):
+            bare, *others = material.trees(row)
+            tree = projected_tree(bare, [(other, material.matrix((0, n), row)) for n, other in enumerate(others, 1)])
+            tuples[row] = replace(own, trees={**own.trees, file.language: tree})
+        return tuples
+
+    added = stream_tuples([file], path, pretokenized=pretokenized, brackets=False)
+    whole = side_by_side([(Path(treebank), _treebank(treebank)), (file.path, added)])
+    return in_batches(extend, whole, path, "extend", model_fingerprint(encoder), seed)
 
 
 def label_treebank(treebank: File, analysis: str | Input, output: File | None = None) -> list[TreeTuple]:
     """Carry categories and roles from a parser's `analysis` of one language onto the linked brackets of all."""
     file = Input.of(analysis)
-    _check_output(output, [file, Input("", Path(treebank))])
-    tuples = _treebank(treebank)
-    _require_language(tuples, file.language, treebank)
+    path = _checked_output(output, [file, Input("", Path(treebank))])
+    tuples = list(_treebank(treebank))
+    _require_language(tuples[0], file.language, treebank)
     analyses: Sequence[Sentence | Tree]
     if file.kind in TREE_FORMATS:
         analyses = [own.trees[file.language] for own in read_tuples([file])]
@@ -232,32 +237,32 @@ def label_treebank(treebank: File, analysis: str | Input, output: File | None = 
             missing[0].line,
         )
     found = [by_words.get(own.trees[file.language].words) for own in tuples]
-    return _written(
-        [own if a is None else labelled(own, file.language, a) for own, a in zip(tuples, found, strict=True)], output
+    return written(
+        [own if a is None else labelled(own, file.language, a) for own, a in zip(tuples, found, strict=True)], path
     )
 
 
 def phrase_table(treebank: File, first: str, second: str, output: File | None = None) -> dict[tuple[str, str], int]:
     """Count the linked phrase pairs of two languages, and write them as a Moses phrase table."""
-    streamed = read_lean(Path(treebank)) if format_of(Path(treebank), "lean") == "lean" else iter(())
-    tuples = list(islice(streamed, 1)) or _treebank(treebank)
+    tuples = _treebank(treebank)
+    opening = next(tuples)
     for language in (first, second):
-        _require_language(tuples, language, treebank)
-    counts = phrase_pairs(chain(tuples, streamed), first, second)
+        _require_language(opening, language, treebank)
+    counts = phrase_pairs(chain([opening], tuples), first, second)
     if output:
         require_writable(Path(output), [Path(treebank)])
         write_chunks(Path(output), format_phrase_table(counts))
     return counts
 
 
-def _treebank(path: File) -> list[TreeTuple]:
+def _treebank(path: File) -> Iterator[TreeTuple]:
     file = Input("", Path(path))
-    return read_tuples([file if file.kind in TREE_FORMATS else replace(file, format="lean")])
+    return stream_tuples([file if file.kind in TREE_FORMATS else replace(file, format="lean")], None)
 
 
-def _require_language(tuples: list[TreeTuple], language: str, path: File) -> None:
-    if language not in tuples[0].trees:
-        raise TrigpointError(f"has {', '.join(tuples[0].trees)}, but not '{language}'", Path(path))
+def _require_language(own: TreeTuple, language: str, path: File) -> None:
+    if language not in own.trees:
+        raise TrigpointError(f"has {', '.join(own.trees)}, but not '{language}'", Path(path))
 
 
 def _aligned(
@@ -270,13 +275,9 @@ def _aligned(
     )
 
 
-def _check_output(output: File | None, inputs: Sequence[Input]) -> None:
-    if output:
-        tree_format(Path(output))
-        require_writable(Path(output), [one.path for one in inputs])
-
-
-def _written(tuples: list[TreeTuple], output: File | None) -> list[TreeTuple]:
-    if output:
-        write_tuples(Path(output), tuples, tree_format(Path(output)), [])
-    return tuples
+def _checked_output(output: File | None, inputs: Sequence[Input]) -> Path | None:
+    if not output:
+        return None
+    tree_format(path := Path(output))
+    require_writable(path, [one.path for one in inputs])
+    return path

@@ -164,6 +164,7 @@ def open_corpus(
     *,
     pretokenized: bool | Sequence[bool] = False,
     functions: Mapping[str, Mapping[str, str]] | None = None,
+    keeps_ids: bool = False,
 ) -> AbstractContextManager[Corpus]:
     """Join inputs of any size. Their working copies go beside the output, where there is known to be a disk."""
     _require_columns(inputs)
@@ -172,7 +173,7 @@ def open_corpus(
         (one.reading(split), one.records((functions or {}).get(one.language)))
         for one, split in zip(inputs, splits, strict=True)
     ]
-    return spooled(sources, output.resolve().parent if output and not is_stream(output) else None)
+    return spooled(sources, output.resolve().parent if output and not is_stream(output) else None, keeps_ids)
 
 
 def formatted(sentences: Iterable[Sentence], kind: Format) -> Iterator[str]:

@@ -151,7 +151,9 @@ class Corpus:
 
 
 @contextmanager
-def spooled(inputs: Sequence[tuple[Reading, Iterable[Record]]], folder: Path | None) -> Iterator[Corpus]:
+def spooled(
+    inputs: Sequence[tuple[Reading, Iterable[Record]]], folder: Path | None, keeps_ids: bool = False
+) -> Iterator[Corpus]:
     """The copies go into `folder`, or the system's temporary one, and have no names, so nothing can be left behind."""
     place = str(folder or tempfile.gettempdir())
     with ExitStack() as stack:
@@ -163,7 +165,7 @@ def spooled(inputs: Sequence[tuple[Reading, Iterable[Record]]], folder: Path | N
         except OSError as error:
             raise TrigpointError(f"cannot hold a working copy of the inputs ({error.strerror})", Path(place)) from error
         listings = [spool.listing for spool in spools]
-        if len(spools) == 1 and not listings[0].plain:  # with nothing to join, a treebank's ids may be anything
+        if len(spools) == 1 and not (listings[0].plain or keeps_ids):  # with nothing to join, ids may be anything
             listings[0] = listings[0]._replace(ids=np.zeros_like(listings[0].ids))
         yield Corpus(spools, joined_rows(listings))
 

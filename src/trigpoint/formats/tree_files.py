@@ -1,7 +1,7 @@
 """Bracketed trees in any of their formats, as tuples."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -27,19 +27,53 @@ from trigpoint.formats.xml import root_name
 
 
 class Treebank(NamedTuple):
-    tuples: list[TreeTuple]
+    tuples: Iterable[TreeTuple]
     rows: Mapping[str, Sequence[Row]]  # the sentences behind the lines, for the languages that came with any
 
 
 def read_tuples(inputs: Sequence[Input], *, pretokenized: bool = False, brackets: bool = True) -> list[TreeTuple]:
+    return list(stream_tuples(inputs, None, pretokenized=pretokenized, brackets=brackets))
+
+
+def stream_tuples(
+    inputs: Sequence[Input], output: Path | None, *, pretokenized: bool = False, brackets: bool = True
+) -> Iterator[TreeTuple]:
     """The inputs side by side. With `brackets`, dependency trees become lean ones; without, only words are kept.
 
-    A file with several languages gives all of them, with their links, unless its `Input` names one.
+    A file with several languages gives all of them, with their links, unless its `Input` names one. Texts and `.lean`
+    files are never in memory whole.
     """
-    tuples = _read_treebank(inputs, pretokenized, brackets, keeps_rows=False).tuples
-    if brackets:
-        return tuples
-    return [replace(own, trees={name: Tree(t.words, tags=t.tags) for name, t in own.trees.items()}) for own in tuples]
+    texts = _texts_among(inputs)
+
+    def of_texts() -> Iterator[TreeTuple]:
+        with open_corpus(texts, output, pretokenized=pretokenized, keeps_ids=True) as corpus:
+            for shard in corpus.shards() if len(corpus) else ():
+                yield from _of_sides(shard.sides(), brackets, False).tuples
+
+    parts = [(one.path, _read_trees(one, False).tuples) for one in inputs if one.kind in TREE_FORMATS]
+    for own in side_by_side([*parts, *((one.path, of_texts()) for one in texts[:1])]):
+        yield (
+            own if brackets else replace(own, trees={name: Tree(t.words, tags=t.tags) for name, t in own.trees.items()})
+        )
+
+
+def side_by_side(parts: Sequence[tuple[Path, Iterable[TreeTuple]]]) -> Iterator[TreeTuple]:
+    """Files of equal length, and with no language in common, as one. There is always a first tuple."""
+    if not parts:
+        raise TrigpointError("no input was given")
+    streams, done = [iter(tuples) for _, tuples in parts], 0
+    while True:
+        upcoming = [next(stream, None) for stream in streams]
+        if len(row := [own for own in upcoming if own is not None]) < len(parts):
+            break
+        if not done:
+            _require_distinct([language for own in row for language in own.trees])
+        yield _joined(row)
+        done += 1
+    rests = (sum(1 for _ in stream) + (own is not None) for stream, own in zip(streams, upcoming, strict=True))
+    require_equal_lengths([(path, done + rest) for (path, _), rest in zip(parts, rests, strict=True)])
+    if not done:
+        raise TrigpointError("holds no sentences", parts[0][0])
 
 
 @contextmanager
@@ -53,46 +87,49 @@ def corpus_of_texts(inputs: Sequence[Input], output: Path | None, *, pretokenize
 
 
 def bare_tuples(shard: Shard) -> list[TreeTuple]:
-    return _of_sides(shard.sides(), False, False).tuples
+    return list(_of_sides(shard.sides(), False, False).tuples)
 
 
 def convert_trees(inputs: Sequence[Input], path: Path, kind: Format, *, pretokenized: bool) -> None:
     """Only an MMAX2 project can hold the inputs' sentences as well as their brackets."""
-    tuples, rows = _read_treebank(inputs, pretokenized, True, keeps_rows=kind == "mmax2")
     if kind == "mmax2":
-        write_mmax2(path, tuples, rows)
+        write_mmax2(path, *_with_sentences(inputs, pretokenized))
     else:
-        write_tuples(path, tuples, kind, [one.path for one in inputs])
+        write_tuples(path, stream_tuples(inputs, path, pretokenized=pretokenized), kind, [one.path for one in inputs])
 
 
-def _read_treebank(inputs: Sequence[Input], pretokenized: bool, brackets: bool, *, keeps_rows: bool) -> Treebank:
+def _with_sentences(inputs: Sequence[Input], pretokenized: bool) -> tuple[list[TreeTuple], dict[str, Sequence[Row]]]:
+    banks = [(one.path, _read_trees(one, True)) for one in inputs if one.kind in TREE_FORMATS]
+    if texts := _texts_among(inputs):
+        banks.append(
+            (texts[0].path, _of_sides(join([one.read(pretokenized=pretokenized) for one in texts]), True, True))
+        )
+    tuples = list(side_by_side([(path, bank.tuples) for path, bank in banks]))
+    return tuples, {language: rows for _, bank in banks for language, rows in bank.rows.items()}
+
+
+def _texts_among(inputs: Sequence[Input]) -> list[Input]:
     texts = [one for one in inputs if one.kind not in TREE_FORMATS]
-    banks = [(one.path, _read_trees(one, keeps_rows)) for one in inputs if one.kind in TREE_FORMATS]
-    if texts:
-        sides = join([one.read(pretokenized=pretokenized) for one in texts])
-        banks.append((texts[0].path, _of_sides(sides, brackets, keeps_rows)))
-    parts = [(path, bank.tuples) for path, bank in banks]
-    require_equal_lengths([(path, len(tuples)) for path, tuples in parts])
-    if not parts or not parts[0][1]:
-        raise TrigpointError("holds no sentences", parts[0][0]) if parts else TrigpointError("no input was given")
-    names = [one.language for one in texts] + [
-        name for _, own in parts[: len(inputs) - len(texts)] for name in own[0].trees
-    ]
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+    _require_distinct([one.language for one in texts])
+    return texts
+
+
+def _require_distinct(languages: Sequence[str]) -> None:
+    if repeated := [name for name, count in Counter(languages).items() if count > 1]:
         raise TrigpointError(f"two inputs have the language {repeated[0]}")
-    tuples = [_joined(row) for row in zip(*(own for _, own in parts), strict=True)]
-    return Treebank(tuples, {language: rows for _, bank in banks for language, rows in bank.rows.items()})
 
 
-def write_tuples(path: Path, tuples: Sequence[TreeTuple], kind: Format, inputs: Sequence[Path]) -> None:
+def write_tuples(path: Path, stream: Iterable[TreeTuple], kind: Format, inputs: Sequence[Path]) -> None:
+    if kind == "lean":
+        write_lean(path, stream)
+        return
+    tuples = list(stream)
     losses, languages = Counter[str](), list(tuples[0].trees)
     trees = [own.trees[languages[0]] for own in tuples]
-    if kind == "lean":
-        write_lean(path, tuples)
-    elif kind == "mmax2":
+    if kind == "mmax2":
         write_mmax2(path, tuples, {})
         return
-    elif kind == "tiger" and len(languages) > 1:
+    if kind == "tiger" and len(languages) > 1:
         for beside in tree_files(path, languages).values():
             require_writable(beside, inputs)
         write_aligned(path, tuples, losses)
@@ -103,13 +140,13 @@ def write_tuples(path: Path, tuples: Sequence[TreeTuple], kind: Format, inputs: 
         write_tiger(path, trees, losses)
     else:
         write_chunks(path, (format_penn(tree, losses) for tree in trees))
-    losses["comments"] += (kind != "lean") * sum(not c.startswith("# id =") for own in tuples for c in own.comments)
+    losses["comments"] += sum(not c.startswith("# id =") for own in tuples for c in own.comments)
     report_losses(path, losses)
 
 
 def words_as_text(file: Input) -> Text:
     """One language's sentences where the file holds them, or else its words, with their tags as XPOS."""
-    tuples, rows = _read_treebank([file], False, True, keeps_rows=True)
+    tuples, rows = _with_sentences([file], False)
     if len(tuples[0].trees) > 1:
         raise TrigpointError(f"has {', '.join(tuples[0].trees)}; choose one as LANG=FILE", file.path)
     trees = [tree for own in tuples for tree in own.trees.values()]
@@ -126,19 +163,16 @@ def names_languages(file: Input) -> bool:
 
 def _read_trees(file: Input, keeps_rows: bool) -> Treebank:
     losses, rows = Counter[str](), dict[str, list[Row]]()
+    tuples: Iterable[TreeTuple]
     if names_languages(file):
         if file.kind == "mmax2":
             tuples, rows = read_mmax2(file.path, file.language, losses)
         elif file.kind == "lean":
-            tuples = list(read_lean(file.path))
+            tuples = read_lean(file.path)
         else:
             tuples = list(as_tuples(read_aligned(file.path, losses), losses))
-        if file.language and tuples and file.language not in tuples[0].trees:
-            raise TrigpointError(
-                f"has {', '.join(tuples[0].trees)}, but no {file.language}; leave out LANG= for all", file.path
-            )
         if file.language:
-            tuples = [replace(own, trees={file.language: own.trees[file.language]}) for own in tuples]
+            tuples = (_in_language_of(file, own) for own in tuples)
             rows = {language: own for language, own in rows.items() if language == file.language}
     elif not file.language:
         raise TrigpointError("does not name its language; give it as LANG=FILE", file.path)
@@ -149,6 +183,12 @@ def _read_trees(file: Input, keeps_rows: bool) -> Treebank:
         losses["sentences' annotation"] += sum(s.is_annotated for own in rows.values() for row in own for s in row)
     report_losses(file.path, losses)
     return Treebank(tuples, rows)
+
+
+def _in_language_of(file: Input, own: TreeTuple) -> TreeTuple:
+    if file.language not in own.trees:
+        raise TrigpointError(f"has {', '.join(own.trees)}, but no {file.language}; leave out LANG= for all", file.path)
+    return replace(own, trees={file.language: own.trees[file.language]})
 
 
 def _of_sides(sides: Sequence[Side], brackets: bool, keeps_rows: bool) -> Treebank:

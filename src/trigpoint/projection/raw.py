@@ -67,7 +67,7 @@ def tally(ballots: Sequence[Ballot], weights: Sequence[float]) -> Tally:
     return votes
 
 
-def vote(ballots: Sequence[Ballot], fit: Callable[[int, int, str], float] = lambda *_: 1.0) -> RowArguments:
+def vote(ballots: Sequence[Ballot], fit: Callable[[int, int, str], float]) -> RowArguments:
     """The pairs with enough of the vote, where no rival has clearly more. `fit` discounts a pair and its function."""
     votes = tally(ballots, [1 / len(ballots)] * len(ballots)) if ballots else {}
     shares = ((pair, functions, min(sum(functions.values()), 1.0)) for pair, functions in votes.items())

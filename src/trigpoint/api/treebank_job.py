@@ -1,0 +1,63 @@
+"""Working through a treebank: whole if it is small, or else batch by batch in a run that resumes."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from trigpoint.api.settings import tree_format
+from trigpoint.api.streaming import Deferred, Result, Run, resumable
+from trigpoint.corpus.brackets import TreeTuple
+from trigpoint.formats import spool
+from trigpoint.formats.files import write_chunks
+from trigpoint.formats.lean import format_tuple, read_lean
+from trigpoint.formats.tree_files import write_tuples
+
+
+class _Batch(NamedTuple):
+    tuples: list[TreeTuple]
+
+    def digest(self) -> str:
+        return hashlib.sha256("".join(map(format_tuple, self.tuples)).encode()).hexdigest()
+
+
+def in_batches(
+    work: Callable[[list[TreeTuple]], list[TreeTuple]],
+    tuples: Iterator[TreeTuple],
+    output: Path | None,
+    *settings: object,
+) -> Sequence[TreeTuple]:
+    """Each batch is large enough to learn its own word alignments. `settings` are all else that `work` depends on."""
+    waiting = list(islice(tuples, spool.WHOLE_ROWS + 1))
+    if len(waiting) <= spool.WHOLE_ROWS:
+        return written(work(waiting), output)
+
+    def batches() -> Iterator[_Batch]:
+        size = spool.WHOLE_ROWS * 2 // 3
+        while len(waiting) > spool.WHOLE_ROWS:
+            yield _Batch(waiting[:size])
+            del waiting[:size]
+            waiting.extend(islice(tuples, size))
+        yield _Batch(waiting)
+
+    with resumable(output, *settings) as run:
+        run.work_on(batches(), lambda: lambda batch: as_result(work(batch.tuples)), 1, None)
+        return gathered(run, output)
+
+
+def as_result(tuples: Iterable[TreeTuple]) -> Result:
+    return Result(["".join(map(format_tuple, tuples))], None)
+
+
+def gathered(run: Run, output: Path | None) -> Sequence[TreeTuple]:
+    if output is None or tree_format(output) != "lean":
+        return written(list(chain.from_iterable(map(read_lean, run.paths(0)))), output)
+    write_chunks(output, run.texts(0))
+    return Deferred(lambda: list(read_lean(output)))
+
+
+def written(tuples: list[TreeTuple], output: Path | None) -> list[TreeTuple]:
+    if output:
+        write_tuples(output, tuples, tree_format(output), [])
+    return tuples
