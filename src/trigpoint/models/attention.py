@@ -19,6 +19,8 @@ from trigpoint.models.linear import narrow_type
 GLANCES = 3
 _MOST = 127
 _HIDDEN = 32
+# Each strength as the bits of a bfloat16: converting the many zeros afterwards would cost more than the network does.
+_AS_INPUT = (torch.arange(_MOST + 1).bfloat16() / 24).view(torch.int16).numpy()
 _PAIRS_STEP = 2_048  # oneDNN compiles a kernel for each number of rows
 
 
@@ -73,8 +75,8 @@ class Glances(nn.Module):
 
     def forward(self, batch: Sequence[Ints], length: int) -> Pairs:
         numbers = np.zeros((len(batch), length, length + 1), np.int32)
-        ends, strengths = _pairs(np.concatenate(batch), np.array([len(own) for own in batch]), numbers)
-        vectors = functional.relu(self.mix(torch.from_numpy(strengths).to(narrow_type()) / 24))
+        ends, strengths = _pairs(np.concatenate(batch), np.array([len(own) for own in batch]), _AS_INPUT, numbers)
+        vectors = functional.relu(self.mix(torch.from_numpy(strengths).view(torch.bfloat16).to(narrow_type())))
         dependents, heads = torch.from_numpy(ends)
         return Pairs(torch.from_numpy(numbers), dependents, heads, vectors)
 
@@ -93,11 +95,11 @@ class Glances(nn.Module):
 
 
 @kernel
-def _pairs(glances: Ints, lengths: Ints, numbers: Ints) -> tuple[Ints, Ints]:
+def _pairs(glances: Ints, lengths: Ints, as_input: Ints, numbers: Ints) -> tuple[Ints, Ints]:
     """Fills `numbers`. Gives each pair's two ends, and each head's attention from its dependent and then to it."""
     heads, places = glances.shape[1], numbers.shape[2]
     most = min((lengths * lengths).sum(), 2 * glances[..., 0].size) + _PAIRS_STEP
-    ends, strengths = np.zeros((2, most), np.int64), np.zeros((most, 2 * heads), np.int8)
+    ends, strengths = np.zeros((2, most), np.int64), np.zeros((most, 2 * heads), np.int16)
     count, start = 1, 0
     for row, length in enumerate(lengths):
         for word in range(length):
@@ -113,8 +115,8 @@ def _pairs(glances: Ints, lengths: Ints, numbers: Ints) -> tuple[Ints, Ints]:
                             ends[0, count] = ends[1, count + 1] = row * places + word + 1
                             ends[1, count] = ends[0, count + 1] = row * places + other + 1
                             count += 2
-                        strengths[numbers[row, word, other + 1], head] = strength
-                        strengths[numbers[row, other, word + 1], heads + head] = strength
+                        strengths[numbers[row, word, other + 1], head] = as_input[strength]
+                        strengths[numbers[row, other, word + 1], heads + head] = as_input[strength]
         start += length
     count += -count % _PAIRS_STEP
     return ends[:, :count].copy(), strengths[:count]

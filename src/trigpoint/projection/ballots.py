@@ -59,6 +59,7 @@ class Votes:
     """Advice to the parser. What a person has `given` about the sentence overrides everything else."""
 
     ballots: list[Ballot]
+    usual_tags: Floats  # [words, tags]: what each word translates elsewhere in the corpus
     given: Annotation | None
     inventory: Inventory
     length: int
@@ -78,7 +79,7 @@ class Votes:
             heads,
             arc_weight * weights**_SHARPENING,
             relations**_SHARPENING,
-            (self._tag_votes() / total) ** _SHARPENING,
+            (self._tag_votes() / total / 2) ** _SHARPENING,
             unknown,
         )
 
@@ -126,9 +127,10 @@ class Votes:
         return np.float32(floor * max(self._total, 1) ** 0.5)
 
     def _tag_votes(self) -> Floats:
+        """Each source votes twice: with this row, and with the whole corpus."""
         one_hot = np.eye(len(UPOS) + 1, len(UPOS), dtype=np.float32)
         votes = (b.links @ one_hot[b.annotation.tags] * np.float32(b.weight) for b in self.ballots)
-        return sum(votes, np.zeros((self.length, len(UPOS)), np.float32))
+        return sum(votes, np.float32(self._total) * self.usual_tags)
 
 
 def lesson_from(words: Words, beliefs: Beliefs) -> Lesson:

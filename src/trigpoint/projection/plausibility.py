@@ -3,6 +3,7 @@
 Over the whole corpus, the links themselves show which part of speech each target word usually translates.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -36,6 +37,11 @@ class UsualTags(NamedTuple):
             ends.append((own, source_words))
         totals = np.maximum(np.bincount(types, minlength=len(counts)) * len(evidence.links), counts.sum(1))
         return cls(types, tags, ends, counts, totals)
+
+    def by_type(self, tags: Sequence[str]) -> Floats:
+        """[types, tags]: the shares of each type's links, which add up to less for a rare type."""
+        counts = self.counts @ (np.array(self.tags.types, str)[:, None] == np.array(tags))
+        return np.asarray(counts / (counts.sum(1, keepdims=True) + 2), np.float32)
 
     def share(self, *tags: str) -> Floats:
         """For each running word, how much of what its type is linked to has one of these tags."""

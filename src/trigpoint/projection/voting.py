@@ -7,7 +7,7 @@ import numpy as np
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.parallel import Row
 from trigpoint.corpus.rows import merged, stretches
-from trigpoint.corpus.schemes import Scheme
+from trigpoint.corpus.schemes import UPOS, Scheme
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.progress import track
 from trigpoint.models.beliefs import Beliefs, Calibration, annotated
@@ -18,7 +18,7 @@ from trigpoint.projection.ballots import Ballot, Votes
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.plausibility import UsualTags, head_links
 
-_WITH_ENCODER, _WITHOUT_ENCODER = Calibration(0.5, -0.6, 0.96, 0.8), Calibration(0.55, -0.85, 0.97, 0.5)
+_WITH_ENCODER, _WITHOUT_ENCODER = Calibration(0.5, -0.85, 0.96, 0.8), Calibration(0.55, -0.85, 0.97, 0.5)
 _LEAST_SCORE = 0.45  # with an encoder; an argument adds to F only if its chance is over about half of F
 _ROWS_AT_ONCE = 2_000
 
@@ -39,7 +39,12 @@ def taught_scheme(evidence: Evidence) -> Scheme:
 
 class Voting:
     def __init__(self, evidence: Evidence, parser: Parser, weights: list[float], workers: int) -> None:
-        self.evidence = head_links(evidence, UsualTags.of(evidence), hard=False)
+        usual = UsualTags.of(evidence)
+        self.evidence, self._types, self._usual_tags = (
+            head_links(evidence, usual, hard=False),
+            usual.types,
+            usual.by_type(UPOS),
+        )
         self.parser, self.weights, self.workers = parser, weights, workers
         self._scheme = taught_scheme(evidence)
         self._spellings: dict[int, Ints] = {}
@@ -101,7 +106,10 @@ class Voting:
         given = (
             inventory.annotation(sentence, scheme, whole=True, with_features=False) if sentence.is_annotated else None
         )
-        return Votes(ballots, given, inventory, len(sentence))
+        start = self.evidence.tokens[0].offsets[piece.row] + piece.start
+        return Votes(
+            ballots, self._usual_tags[self._types[start : start + len(sentence)]], given, inventory, len(sentence)
+        )
 
     def _parse(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> list[Beliefs]:
         return self.parser.parse([p.words for p in pieces], self.workers, lambda n: self._votes(pieces[n], annotations))
