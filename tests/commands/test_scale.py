@@ -13,9 +13,11 @@ import pytest
 from support import SAMPLE, SOURCES, TARGET, invented_bitext, sample, write, write_lines
 
 import trigpoint
-from trigpoint.api import align
+from trigpoint.api import align, treebank_job
 from trigpoint.formats import spool
 from trigpoint.formats.conllu import read_conllu, write_conllu
+from trigpoint.models.parser import Parser
+from trigpoint.projection import projector
 
 COPIES = 30
 SMALL_LIMITS = "from trigpoint.formats import spool; spool.WHOLE_ROWS, spool.SHARD_ROWS = 50, 100"
@@ -126,7 +128,9 @@ def test_a_cluster_gives_the_same_output_though_a_worker_dies(corpus, uninterrup
     assert output.read_bytes() == uninterrupted
 
 
-def test_learning_in_shards(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("vast", "networks"), [(100, 2), (99, 1)])
+def test_learning_in_shards(tmp_path, monkeypatch, vast, networks):
+    monkeypatch.setattr(projector, "_VAST_ROWS", vast)
     monkeypatch.setattr(spool, "SHARD_ROWS", 40)
     result = trigpoint.project(
         SOURCES, TARGET, tmp_path / "out.conllu", encoder=None, save_model=tmp_path / "model", workers=1
@@ -134,6 +138,7 @@ def test_learning_in_shards(tmp_path, monkeypatch):
     assert list(result.sentences) == list(read_conllu(tmp_path / "out.conllu")) and result.summary.rows == 100
     assert trigpoint.evaluate(SAMPLE / "nl.conllu", tmp_path / "out.conllu")["F"] > 70
     assert len(trigpoint.annotate(tmp_path / "model", TARGET, workers=1)) == 100
+    assert len(Parser.load(tmp_path / "model").ensemble.members) == networks
 
 
 def test_alignment_in_shards_finds_a_slip(tmp_path, monkeypatch, caplog):
@@ -180,12 +185,20 @@ def test_a_treebank_is_linked_and_extended_in_batches_that_resume(tmp_path, monk
     assert sum(len(own.trees["de"].phrases.keys() & own.trees["en"].phrases) > 1 for own in linked) > 80
     lines = [sentence.comment("text") for sentence in sample("nl")]
 
+    def interrupt(_):
+        raise KeyboardInterrupt
+
     def extend(lines, name):
         text = f"nl={write_lines(tmp_path / 'nl.txt', lines)}"
         return trigpoint.extend_treebank(tmp_path / "two.lean", text, tmp_path / name, encoder=None)
 
     with pytest.raises(trigpoint.TrigpointError, match=r"two.lean has 100 rows but .*nl.txt has 98"):
         extend(lines[:-2], "three.lean")
+    assert not list(tmp_path.glob(".*/*.shard"))
+    results = iter([treebank_job.as_result] * 2)
+    with monkeypatch.context() as cut_short, pytest.raises(KeyboardInterrupt):
+        cut_short.setattr(treebank_job, "as_result", lambda tuples: next(results, interrupt)(tuples))
+        extend(lines, "three.lean")
     assert not (tmp_path / "three.lean").exists()
     extended = extend(lines, "three.lean")
     assert "2 of 3 shards were taken" in caplog.text and list(extended) == list(extend(lines, "again.lean"))

@@ -51,12 +51,20 @@ def test_arguments_alone_are_enough_to_learn_from(tmp_path):
     assert trigpoint.evaluate(SAMPLE / "en.conllu", tmp_path / "b.conllu")["F"] > 85
 
 
-def test_a_parser_of_format_1_opens(model, tmp_path, monkeypatch):
-    description, arrays = Parser.load(model).described()
-    del description["attention_heads"], description["revises"]
-    arrays = {name: array for name, array in arrays.items() if name.split(".")[1] not in ("glances", "revision")}
+@pytest.mark.parametrize(
+    ("version", "later"),
+    [
+        (1, {"attention_heads", "revises", "glances", "revision", "single", "compatibility"}),
+        (2, {"single", "compatibility"}),
+    ],
+)
+def test_a_parser_of_an_earlier_format_opens(model, tmp_path, monkeypatch, version, later):
+    description, arrays = (
+        {name: value for name, value in part.items() if later.isdisjoint(name.split("."))}
+        for part in Parser.load(model).described()
+    )
     with monkeypatch.context() as then:
-        then.setattr(stored, "FORMAT_VERSION", 1)
+        then.setattr(stored, "FORMAT_VERSION", version)
         stored.save_model(tmp_path / "old", "parser", description, arrays)
     trigpoint.annotate(tmp_path / "old", SOURCES[0], tmp_path / "a.conllu")
     assert trigpoint.evaluate(SAMPLE / "de.conllu", tmp_path / "a.conllu")["UPOS"] > 80
@@ -69,7 +77,7 @@ def test_a_parser_of_format_1_opens(model, tmp_path, monkeypatch):
         ("arrays.safetensors", lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
         ("model.json", lambda data: data[:50], "damaged"),
         ("model.json", lambda data: b"[]", "damaged"),
-        ("model.json", lambda data: data.replace(b'"format_version": 2', b'"format_version": 9'), "format 9.*upgrade"),
+        ("model.json", lambda data: data.replace(b'"format_version": 3', b'"format_version": 9'), "format 9.*upgrade"),
     ],
 )
 def test_damaged_and_newer_models_are_refused(model, tmp_path, name, damage, message):

@@ -90,7 +90,8 @@ class Alignment:
 
     def posteriors(self, rows: Ints, wanted: Sequence[Pair]) -> dict[Pair, Posteriors]:
         """With more than two texts, a second round of decoding heeds the paths through the others."""
-        direct = {pair: self._decode(pair, rows, self._prior(pair)) for pair in self.pairs}
+        scores = {pair: self._decoders[pair].scores(rows, self._prior(pair)) for pair in self.pairs}
+        direct = {pair: self._decode(pair, rows, scores[pair]) for pair in self.pairs}
         if len(self.texts) == 2:
             return direct
         links = {pair: found.links for pair, found in direct.items()}
@@ -100,9 +101,7 @@ class Alignment:
             thirds = [third for third in range(len(self.texts)) if all((own, third) in links for own in pair)]
             lengths = (self.texts[own].lengths_of(rows) for own in pair)
             factors = bridged([(links[pair[0], third], links[pair[1], third]) for third in thirds], *lengths)
-            return self._decode(
-                pair, rows, lambda _: factors * prior(rows) if (prior := self._prior(pair)) else factors
-            )
+            return self._decode(pair, rows, factors * scores[pair])
 
         return {pair: again(pair) for pair in wanted}
 
@@ -148,8 +147,8 @@ class Alignment:
     def _type_traits(self) -> list[Floats]:
         return traits(self._decoders[0, 1])
 
-    def _decode(self, pair: Pair, rows: Ints, prior: Prior | None) -> Posteriors:
-        found = self._decoders[pair].posteriors(rows, prior)
+    def _decode(self, pair: Pair, rows: Ints, scores: Floats) -> Posteriors:
+        found = self._decoders[pair].posteriors(rows, scores)
         slipped = self.slipped[pair][rows]
         return found.keep(~slipped[found.links.row]) if slipped.any() else found
 
@@ -158,13 +157,13 @@ class Alignment:
             decoder = Decoder.of(model, first, second, self.workers)
             self.slips[pair] = find_slips(decoder)
             return decoder
-        passes = WITH_PRIOR if self.aligner.trust.get(pair) == 1 else FROM_SCRATCH
+        schedule = WITH_PRIOR if self.aligner.trust.get(pair) == 1 else FROM_SCRATCH
         untrained = Decoder.untrained(first, second, self.order, self.workers)
-        decoder = untrained.trained(self.order, passes, self._prior(pair))
+        decoder = untrained.trained(self.order, schedule, self._prior(pair))
         self.slips[pair] = find_slips(decoder)
         is_sound = ~slipped_rows(self.slips[pair], len(self.order))[self.order]
         if 0 < is_sound.sum() < (1 - _HARMLESS_SLIPS) * len(is_sound):
-            decoder = untrained.trained(self.order[is_sound], passes, self._prior(pair))
+            decoder = untrained.trained(self.order[is_sound], schedule, self._prior(pair))
         self.aligner.models[pair] = decoder.model
         return decoder
 

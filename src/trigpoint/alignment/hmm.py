@@ -150,6 +150,33 @@ def score_pairs(first: Words, ids: Ints, second: Words, others: Ints, lexicon: L
 
 
 @kernel
+def score_rows(first: Words, second: Words, lexicon: Lexicon, rows: Ints) -> Floats:
+    """`score_pairs` for some rows, end to end and without padding."""
+    counts, other_counts = (
+        first.offsets[rows + 1] - first.offsets[rows],
+        second.offsets[rows + 1] - second.offsets[rows],
+    )
+    cells, cell = np.empty((counts * other_counts).sum(), np.float32), np.uint64(0)
+    for number, row in enumerate(rows):
+        ids, others = _words_of(first, row), _words_of(second, row)
+        if counts[number] and other_counts[number]:
+            stride = padded(len(others))
+            scores = np.empty(len(ids) * stride, np.float32)
+            score_pairs(first, ids, second, others, lexicon, scores)
+            for i in range(len(ids)):
+                own, into = scores[i * stride + 1 :], cells[cell:]
+                for j in range(len(others)):
+                    into[j] = own[j]
+                cell += np.uint64(len(others))
+    return cells
+
+
+@kernel
+def _words_of(side: Words, row: int) -> Ints:
+    return side.ids[side.offsets[row] : side.offsets[row + 1]]
+
+
+@kernel
 def _near_diagonal(side: Words, ids: Ints, count: int, scores: Floats, posterior: Floats) -> None:
     """IBM Model 1 with a preference for the diagonal, to start from."""
     stride, rising = padded(count), np.exp(_DIAGONAL * (np.arange(count) + 0.5) / count).astype(np.float32)
@@ -218,11 +245,11 @@ def _forward_backward(side: Words, ids: Ints, count: int, scores: Floats, poster
 
 @kernel
 def decode(
-    first: Words, second: Words, lexicon: Lexicon, rows: Ints, factors: Floats, use_jumps: bool, least: float
+    first: Words, second: Words, rows: Ints, cells: Floats, use_jumps: bool, least: float
 ) -> tuple[Ints, Ints, Floats]:
     """Offsets, word pairs [2, links] and both posteriors [2, links] of the links whose two add up to `least`.
 
-    `factors` is empty, or multiplies the score of every pair of words of these rows.
+    `cells` are scores as `score_rows` lays them out.
     """
     room = capacity = 0
     for row in rows:
@@ -237,21 +264,16 @@ def decode(
     )
     found = cell = 0
     for number, row in enumerate(rows):
-        ids, others = (
-            first.ids[first.offsets[row] : first.offsets[row + 1]],
-            second.ids[second.offsets[row] : second.offsets[row + 1]],
-        )
+        ids, others = _words_of(first, row), _words_of(second, row)
         if len(ids) and len(others):
             stride, turned_stride = padded(len(others)), padded(len(ids))
-            score_pairs(first, ids, second, others, lexicon, scores)
+            scores[: len(ids) * stride] = 0
             turned[: len(others) * turned_stride] = 0
             for i in range(len(ids)):
-                own = scores[i * stride + 1 : i * stride + 1 + len(others)]
-                if len(factors):
-                    own *= factors[cell : cell + len(others)]
-                    cell += len(others)
+                own, into = cells[cell:], scores[i * stride + 1 :]
                 for j in range(len(others)):
-                    turned[np.uint64(j * turned_stride + i + 1)] = own[j]
+                    into[j] = turned[np.uint64(j * turned_stride + i + 1)] = own[j]
+                cell += len(others)
             if use_jumps:
                 _forward_backward(first, ids, len(others), scores, backward, shares)
                 _forward_backward(second, others, len(ids), turned, forward, shares)
@@ -306,8 +328,7 @@ def evidence(first: Words, second: Words, lexicon: Lexicon, rows: Ints, other_ro
     """The log odds, from their words alone, that each row of `first` translates a row of `second`."""
     odds = np.zeros(len(rows), np.float32)
     for number, (row, other_row) in enumerate(zip(rows, other_rows)):  # noqa: B905 (numba has no strict zip)
-        ids = first.ids[first.offsets[row] : first.offsets[row + 1]]
-        others = second.ids[second.offsets[other_row] : second.offsets[other_row + 1]]
+        ids, others = _words_of(first, row), _words_of(second, other_row)
         if len(ids) and len(others):
             scores = np.empty(len(ids) * padded(len(others)), np.float32)
             score_pairs(first, ids, second, others, lexicon, scores)

@@ -80,6 +80,11 @@ class Language:
         jumps = np.zeros((JUMP_KINDS, 2 * hmm.NEAR + 1))
         return cls(units, levels, occurrences, occurrences * 0, at_edge, jumps, jump_kind)
 
+    def __add__(self, other: Self) -> Self:
+        """The counts of both, which are from different rows."""
+        names = "occurrences", "unlinked", "jumps"
+        return replace(self, **{name: getattr(self, name) + getattr(other, name) for name in names})
+
     def check(self) -> None:
         """Raises ValueError unless the arrays fit one another."""
         per_unit = (self.levels, self.occurrences, self.unlinked, self.jump_kind, *self.at_edge)

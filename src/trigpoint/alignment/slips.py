@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 _SHIFTS = np.array([0, 1, -1, 2, -2, 3, -3])
 _ALWAYS_CHECKED = 2_000  # rows; in a larger corpus, lengths choose where to look
 _MOST_FROM_A_ROW, _COST_OF_A_SLIP = 6.0, 7.0  # log odds: a stretch needs three rows at least
+_IN_PLACE = 16.0  # log odds at which a row is not compared with its neighbours
 
 
 class Slip(NamedTuple):
@@ -36,14 +37,21 @@ def find_slips(decoder: Decoder) -> list[Slip]:
     suspect = np.ones(len(first), bool) if len(first) <= _ALWAYS_CHECKED else _suspects(by_length)
     lexicon = decoder.model.attested
 
-    def odds_of(rows: Ints) -> Floats:
-        others = [np.clip(rows + shift, 0, len(first) - 1) for shift in _SHIFTS]
-        return np.stack([hmm.evidence(*decoder.words, lexicon, rows, other) for other in others], axis=1)
+    def gains_of(rows: Ints) -> Floats:
+        found = np.full((len(rows), len(_SHIFTS)), -_MOST_FROM_A_ROW)
+        unshifted = hmm.evidence(*decoder.words, lexicon, rows, rows)
+        doubted = np.flatnonzero(unshifted < _IN_PLACE)
+        for column, shift in enumerate(_SHIFTS[1:], 1):
+            odds = hmm.evidence(
+                *decoder.words, lexicon, rows[doubted], np.clip(rows[doubted] + shift, 0, len(first) - 1)
+            )
+            found[doubted, column] = odds - unshifted[doubted] + by_length[rows[doubted], column] / 2
+        return found.clip(-_MOST_FROM_A_ROW, _MOST_FROM_A_ROW)
 
     gains = np.full((len(first), len(_SHIFTS)), -_MOST_FROM_A_ROW / 2)
     shards = decoder.shards(np.flatnonzero(suspect))
-    for rows, odds in zip(shards, in_order(odds_of, shards, decoder.workers), strict=True):
-        gains[rows] = np.clip(odds - odds[:, :1] + by_length[rows] / 2, -_MOST_FROM_A_ROW, _MOST_FROM_A_ROW)
+    for rows, own in zip(shards, in_order(gains_of, shards, decoder.workers), strict=True):
+        gains[rows] = own
     gains[:, 0] = 0
     gains[decoder.pair_counts == 0] = 0
     shifts = _SHIFTS[_best_path(gains, _COST_OF_A_SLIP)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -19,12 +19,28 @@ from trigpoint.execution.shards import cut, in_order
 
 Prior = Callable[[Ints], Floats]  # for some rows, a factor for each pair of words, first word by first word
 
-LEARNED_ROWS = 120_000  # more gain a tenth of a point of AER for a third more time
-# Each pass: the most rows that it learns from, and whether it uses jumps. Early passes are too vague to need many.
-FROM_SCRATCH = [(4_000, False)] * 3 + [(8_000, True), (16_000, True), (32_000, True), (LEARNED_ROWS, True)]
-WITH_PRIOR = [(4_000, False), (16_000, True), (32_000, True), (LEARNED_ROWS, True)]
+LEARNED_ROWS = 100_000  # more gain a tenth of a point of AER for a third more time
+
+
+class Schedule(NamedTuple):
+    """Early passes are too vague to need many rows."""
+
+    without_jumps: int  # passes
+    with_jumps: int  # passes at least
+
+    def passes(self, rows: int) -> list[tuple[int, bool]]:
+        """For each, the most rows that it learns from, and whether it uses jumps."""
+        whole = 1 if rows >= _SETTLED_ROWS else 2  # passes that reach the last row
+        needed = whole + sum(size < rows for size in _SIZES)
+        sizes = _SIZES[: max(needed, self.with_jumps)]
+        return [(_SIZES[0], False)] * self.without_jumps + [(size, True) for size in sizes]
+
+
+FROM_SCRATCH, WITH_PRIOR = Schedule(3, 4), Schedule(1, 3)
 OWN_COUNT = 1.3  # a pair of words counted no more than this may come from the very row in question
 
+_SIZES = (4_000, 8_000, 14_000, 32_000, 58_000, LEARNED_ROWS)
+_SETTLED_ROWS = 32_000  # counts from so many gain little from being made again
 _LEVEL_WEIGHTS = np.array([0.5, 2.0, 0.3])
 _DISCOUNT, _RARE = 0.3, 3.2
 _TEMPER = 0.75  # raises the counts of doubtful links, which agreement alone would starve
@@ -32,7 +48,6 @@ _SHARD_PAIRS = 400_000  # pairs of words
 _LEAST_BELIEF = 0.04
 _AGREED = (0.002, 0.01)  # the least agreement that is counted, without jumps and with them
 _UNSEEN, _LEAST_SCORE = 0.03, 0.002
-_NO_FACTORS = np.zeros(0, np.float32)
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,9 @@ class StatisticalModel:
     first: Language
     second: Language
     counts: csr_array  # links between units
+
+    def __add__(self, other: Self) -> "StatisticalModel":
+        return StatisticalModel(self.first + other.first, self.second + other.second, self.counts + other.counts)
 
     @cached_property
     def lexicon(self) -> hmm.Lexicon:
@@ -57,9 +75,6 @@ class Decoder:
     def __init__(self, model: StatisticalModel, first: Spelled, second: Spelled, workers: int) -> None:
         self.model, self.first, self.second, self.workers = model, first, second, workers
         self.words = model.first.words(first), model.second.words(second)
-        common = np.empty((len(first.commonest), hmm.padded(len(second.commonest))), np.float32)
-        hmm.score_pairs(self.words[0], first.commonest, self.words[1], second.commonest, model.lexicon, common.ravel())
-        self.lexicon = model.lexicon._replace(common=common)
         self.pair_counts = first.tokens.lengths * second.tokens.lengths
 
     @classmethod
@@ -68,24 +83,35 @@ class Decoder:
 
     @classmethod
     def untrained(cls, first: Spelled, second: Spelled, rows: Ints, workers: int) -> Self:
-        own, other = (Language.untrained(text, rows[: FROM_SCRATCH[-2][0]]) for text in (first, second))
+        own, other = (Language.untrained(text, rows[:_SETTLED_ROWS]) for text in (first, second))
         return cls(StatisticalModel(own, other, csr_array((len(own.units), len(other.units)))), first, second, workers)
 
     def shards(self, rows: Ints) -> list[Ints]:
         return cut(rows, self.pair_counts[rows] + 1, _SHARD_PAIRS)
 
-    def posteriors(self, rows: Ints, prior: Prior | None = None, *, use_jumps: bool = True) -> Posteriors:
-        factors = prior(rows) if prior else _NO_FACTORS
-        offsets, pairs, beliefs = hmm.decode(*self.words, self.lexicon, rows, factors, use_jumps, _LEAST_BELIEF)
+    @cached_property
+    def _lexicon(self) -> hmm.Lexicon:
+        own, other, lexicon = self.first.commonest, self.second.commonest, self.model.lexicon
+        common = np.empty((len(own), hmm.padded(len(other))), np.float32)
+        hmm.score_pairs(self.words[0], own, self.words[1], other, lexicon, common.ravel())
+        return lexicon._replace(common=common)
+
+    def scores(self, rows: Ints, prior: Prior | None) -> Floats:
+        """Of each pair of words, laid out like a prior's factors."""
+        scores = hmm.score_rows(*self.words, self._lexicon, rows)
+        return scores * prior(rows) if prior else scores
+
+    def posteriors(self, rows: Ints, scores: Floats, *, use_jumps: bool = True) -> Posteriors:
+        offsets, pairs, beliefs = hmm.decode(*self.words, rows, scores, use_jumps, _LEAST_BELIEF)
         return Posteriors(Links(offsets, pairs[0], pairs[1], (beliefs[0] + beliefs[1]) / 2), beliefs[0])
 
-    def trained(self, rows: Ints, passes: list[tuple[int, bool]], prior: Prior | None = None) -> "Decoder":
-        """`rows` are in the order in which to draw on them."""
-        decoder = self
-        for size, use_jumps in passes:
-            decoder = Decoder(
-                decoder._learn(np.sort(rows[:size]), prior, use_jumps), self.first, self.second, self.workers
-            )
+    def trained(self, rows: Ints, schedule: Schedule, prior: Prior | None = None) -> "Decoder":
+        """`rows` are in the order in which to draw on them. A late pass reads only new ones, and adds its counts."""
+        decoder, counted = self, 0
+        for size, use_jumps in schedule.passes(len(rows)):
+            kept = counted if counted >= _SETTLED_ROWS else 0
+            model, counted = decoder._learn(np.sort(rows[kept:size]), prior, use_jumps), min(size, len(rows))
+            decoder = Decoder(decoder.model + model if kept else model, self.first, self.second, self.workers)
         return decoder
 
     def _learn(self, rows: Ints, prior: Prior | None, use_jumps: bool) -> StatisticalModel:
@@ -94,7 +120,7 @@ class Decoder:
         shape = len(self.first.units), len(self.second.units)
 
         def expect(shard: Ints) -> tuple[Ints, Ints, Floats, Floats]:
-            found = self.posteriors(shard, prior, use_jumps=use_jumps)
+            found = self.posteriors(shard, self.scores(shard, prior), use_jumps=use_jumps)
             links, forward, backward = found.links, found.forward, found.backward
             directions = (links.first, links.second, backward, forward), (links.second, links.first, forward, backward)
             jumps = [hmm.count_jumps(w, shard, links.offsets, *d) for w, d in zip(self.words, directions, strict=True)]

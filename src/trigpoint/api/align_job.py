@@ -87,7 +87,9 @@ class Job:
             stored = run.learned(learn)
             self.aligner = restored(*stored)
             build = partial(_Worker, stored, self.symmetrize, scores, list(self.token_files))
-            notes = [Notes(*own) for own in run.work(corpus, build, self.workers, scheduler)]
+            notes = [
+                Notes(*own) for own in run.work(corpus.shards(), corpus.shard_count, build, self.workers, scheduler)
+            ]
             starts = (int(own[0]) for own in corpus.shard_rows())
             whole = Notes(
                 sum(own.empty for own in notes), slips_of_shards(zip(starts, (own.slips for own in notes), strict=True))

@@ -12,6 +12,7 @@ import numpy as np
 
 from trigpoint.alignment.aligner import Aligner, Alignment
 from trigpoint.alignment.slips import report_slips, slips_of_shards
+from trigpoint.alignment.statistical import LEARNED_ROWS
 from trigpoint.api.streaming import Result, Stored, model_fingerprint, resumable
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.choices import Format
@@ -24,9 +25,9 @@ from trigpoint.formats.inputs import Input, write_sentences
 from trigpoint.formats.pharaoh import format_pharaoh
 from trigpoint.formats.spool import Corpus, Shard
 from trigpoint.formats.words import tokens_in
-from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, States, load_encoder
+from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, States, load_encoder, reopen_encoder
 from trigpoint.projection.evidence import LEARNING_ROWS, Evidence, aligned_texts
-from trigpoint.projection.projector import Learned, Material, Projector, Recipe
+from trigpoint.projection.projector import Learned, Material, Projector, Recipe, is_vast
 from trigpoint.projection.sources import Source
 from trigpoint.projection.summary import SAMPLED_ROWS, Findings, Summary, added_up
 from trigpoint.projection.target import KEPT_TREES
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_ALIGNED_ROWS = 100_000  # of a large corpus, the aligner learns from so many
 _LEAST_SAVED = 0.1  # a link's probability
 
 
@@ -54,7 +54,7 @@ class Job:
         material, aligner = self.projector.read(corpus.shard().sides()), self._aligner(corpus)
         self._check_sources()
         evidence = self.projector.gather(material, corpus.links, aligner, self._encoder(aligner))
-        learned = self.projector.learn(evidence, aligner)
+        learned = self.projector.learn(evidence, aligner, len(corpus))
         sentences, findings = self.projector.project(material, evidence, learned)
         if output:
             write_sentences(output, sentences, kind)
@@ -72,19 +72,30 @@ class Job:
         scheduler: str | None,
     ) -> tuple[Sequence[Sentence], Learned, list[Findings]]:
         projector, recipe = self.projector, self.projector.recipe
-        aligned_rows = corpus.sample(_ALIGNED_ROWS, self.seed)
+        aligned_rows = corpus.sample(LEARNED_ROWS, self.seed)
         sample = corpus.shard(corpus.sample(LEARNING_ROWS if recipe.method == "learn" else SAMPLED_ROWS, self.seed))
         material = projector.read(sample.sides())
         self._check_sources()
         models = [model_fingerprint(name) for name in (self.encoder, *recipe.parsers.values())]
         seen = [shard.digest() for shard in corpus.shards_of(aligned_rows)]
-        with resumable(
-            output, recipe, self.target.language, models, seen, pretokenized, bool(beside), self.seed
-        ) as run:
+        settings = (
+            recipe,
+            self.target.language,
+            models,
+            seen,
+            pretokenized,
+            bool(beside),
+            is_vast(len(corpus)),
+            self.seed,
+        )
+        with resumable(output, *settings) as run:
             stored = run.learned(partial(self._learn, corpus, aligned_rows, material, sample.links))
             del material, sample
             build = partial(_Worker, recipe, projector.sources, stored, bool(beside))
-            findings = [Findings(**notes) for notes in run.work(corpus, build, projector.workers, scheduler)]
+            findings = [
+                Findings(**notes)
+                for notes in run.work(corpus.shards(), corpus.shard_count, build, projector.workers, scheduler)
+            ]
             for part, path in enumerate(beside, 1):
                 write_chunks(path, run.texts(part))
             return run.sentences(output, kind), Learned.restored(*stored), findings
@@ -112,7 +123,7 @@ class Job:
             words = tokens_in(corpus.shards_of(aligned_rows))
             texts = [words[recipe.texts.get(n - 1, n)] for n in aligned_texts(len(recipe.languages), links)]
             Alignment(aligner, texts, [States(encoder, text) for text in texts if encoder], projector.workers)
-        return projector.learn(projector.gather(material, links, aligner, encoder), aligner).described()
+        return projector.learn(projector.gather(material, links, aligner, encoder), aligner, len(corpus)).described()
 
     def _aligner(self, corpus: Corpus) -> Aligner:
         languages = [self.target.language, *self.projector.recipe.languages]
@@ -137,7 +148,7 @@ class _Worker:
     def __init__(self, recipe: Recipe, sources: Sequence[Source], learned: Stored, saves_links: bool) -> None:
         self._projector, self._learned = Projector(recipe, 1, sources), Learned.restored(*learned)
         parser = self._learned.parser
-        self._encoder = load_encoder(parser.encoder if parser else None, SYNTAX_DEPTHS, 1, glances=True)
+        self._encoder = parser and reopen_encoder(parser.encoder, None, parser.state_size, 1, parser.attention_heads)
         self._saves_links = saves_links
 
     def __call__(self, shard: Shard) -> Result:

@@ -26,7 +26,6 @@ from trigpoint.execution.progress import track
 from trigpoint.formats.conllu import read_conllu
 from trigpoint.formats.files import is_stream, write_chunks
 from trigpoint.formats.inputs import Input, write_sentences
-from trigpoint.formats.spool import Corpus, Shard
 from trigpoint.formats.stored import Arrays, open_model, save_model
 
 log = logging.getLogger(__name__)
@@ -84,18 +83,23 @@ class Run:
         save_model(self._folder / "model", _KIND, {"settings": self._settings, "learned": description}, arrays)
         return description, arrays
 
-    def work(self, corpus: Corpus, build: Build[Shard, Result], workers: int, scheduler: str | None) -> list[Any]:
-        shards = track(corpus.shards(), "Working through the corpus", corpus.shard_count)
-        return self.work_on(shards, build, workers, scheduler)
+    def scratch(self, name: str) -> Path:
+        """For a file that goes when the run ends."""
+        return self._folder / name
 
-    def work_on(
-        self, shards: Iterable[Piece], build: Build[Piece, Result], workers: int, scheduler: str | None
+    def work(
+        self,
+        shards: Iterable[Piece],
+        count: int | None,
+        build: Build[Piece, Result],
+        workers: int,
+        scheduler: str | None,
     ) -> list[Any]:
         """Do the shards that are not done yet. Gives each shard's notes."""
         started: deque[str] = deque()
 
         def undone() -> Iterator[Piece]:
-            for shard in shards:
+            for shard in track(shards, "Working through the corpus", count):
                 self._shards.append(name := fingerprint(self._settings, shard.digest()))
                 if not self._path(name, "").exists():
                     started.append(name)

@@ -11,7 +11,7 @@ from trigpoint.api.streaming import Deferred, Result, Run, resumable
 from trigpoint.corpus.brackets import TreeTuple
 from trigpoint.formats import spool
 from trigpoint.formats.files import write_chunks
-from trigpoint.formats.lean import format_tuple, read_lean
+from trigpoint.formats.lean import format_tuple, read_lean, write_lean
 from trigpoint.formats.tree_files import write_tuples
 
 
@@ -33,16 +33,18 @@ def in_batches(
     if len(waiting) <= spool.WHOLE_ROWS:
         return written(work(waiting), output)
 
-    def batches() -> Iterator[_Batch]:
-        size = spool.WHOLE_ROWS * 2 // 3
-        while len(waiting) > spool.WHOLE_ROWS:
-            yield _Batch(waiting[:size])
-            del waiting[:size]
-            waiting.extend(islice(tuples, size))
-        yield _Batch(waiting)
+    def batches(rest: Iterator[TreeTuple]) -> Iterator[_Batch]:
+        size, ahead = spool.WHOLE_ROWS * 2 // 3, list(islice(rest, spool.WHOLE_ROWS + 1))
+        while len(ahead) > spool.WHOLE_ROWS:
+            yield _Batch(ahead[:size])
+            ahead = [*ahead[size:], *islice(rest, size)]
+        yield _Batch(ahead)
 
     with resumable(output, *settings) as run:
-        run.work_on(batches(), lambda: lambda batch: as_result(work(batch.tuples)), 1, None)
+        # All is read once before any work, so that a fault near the end does not come up hours later.
+        write_lean(copy := run.scratch("input.lean"), chain(waiting, tuples))
+        del waiting
+        run.work(batches(read_lean(copy)), None, lambda: lambda batch: as_result(work(batch.tuples)), 1, None)
         return gathered(run, output)
 
 

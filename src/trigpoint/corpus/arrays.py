@@ -25,3 +25,8 @@ def gather(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
     lengths = offsets[rows + 1] - offsets[rows]
     chosen = offsets_of(lengths)
     return chosen, np.repeat(offsets[rows] - chosen[:-1], lengths) + np.arange(chosen[-1])
+
+
+def normalised(odds: Floats) -> Floats:
+    """Along the last axis."""
+    return np.asarray(odds / odds.sum(-1, keepdims=True), np.float32)

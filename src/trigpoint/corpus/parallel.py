@@ -35,7 +35,7 @@ class Side:
     rows: list[Row]
 
     def tokens(self) -> Tokens:
-        return Tokens.of(map(words_of, self.rows))
+        return Tokens.of(row[0].form if len(row) == 1 else words_of(row) for row in self.rows)
 
 
 def join(texts: Sequence[Text]) -> list[Side]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import repeat
+from operator import itemgetter
 from pathlib import Path
 
 from trigpoint.corpus.arguments import marks_in
@@ -119,15 +120,11 @@ def _faulty_head(heads: tuple[int, ...]) -> int | None:
     """A word whose head is outside the sentence, or that is its own ancestor."""
     if (highest := max(heads)) > len(heads):
         return heads.index(highest)
-    reached_from = [0] * (len(heads) + 1)
-    for start in range(1, len(heads) + 1 if highest > 0 else 0):
-        word = start
-        while word > 0 and not reached_from[word]:
-            reached_from[word] = start
-            word = heads[word - 1]
-        if word > 0 and reached_from[word] == start:
-            return word - 1
-    return None
+    ancestors = (0, *heads, 0)  # the last is for NO_HEAD
+    for _ in range(len(heads).bit_length()):  # each step looks twice as far up
+        if not any(ancestors := itemgetter(*ancestors)(ancestors)):
+            return None
+    return min(filter(None, ancestors)) - 1
 
 
 def _check_arguments(sentence: Sentence, lines: list[int] | range, path: Path) -> None:

@@ -1,5 +1,6 @@
 """A parser's beliefs about one sentence, and the annotation that follows from them."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ from scipy.special import expit, logit
 from trigpoint.corpus.arguments import Argument, with_arguments
 from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.corpus.provenance import is_corrected
-from trigpoint.corpus.sentence import BLANK, NO_HEAD, Sentence
+from trigpoint.corpus.rows import stretches
+from trigpoint.corpus.sentence import BLANK, NO_HEAD, Column, Sentence
 from trigpoint.models.inventory import Inventory
 
+_SENTENCES_AT_ONCE = 100
 _LEAST_ARGUMENT = 0.33  # below this chance that both arc and relation are right, the word gets another relation
 
 
@@ -21,7 +24,7 @@ class Beliefs(NamedTuple):
     relations: Floats  # [words, relations], given those heads
     tags: Floats
     features: Floats
-    support: Floats | None = None  # the share of the sources' vote behind each word's arc as an argument
+    support: Floats  # the share of the sources' vote behind each word's arc as an argument
 
 
 class Calibration(NamedTuple):
@@ -32,9 +35,9 @@ class Calibration(NamedTuple):
     ceiling: float
     support: float = 0.0
 
-    def __call__(self, probability: Floats, support: Floats | None) -> Floats:
+    def __call__(self, probability: Floats, support: Floats) -> Floats:
         odds = self.slope * logit(np.clip(probability, 1e-4, 1 - 1e-4)) + self.bias
-        scores: Floats = self.ceiling * expit(odds if support is None else odds + self.support * support)
+        scores: Floats = self.ceiling * expit(odds + self.support * support)
         return scores
 
 
@@ -43,39 +46,69 @@ OTHER_LANGUAGE = Calibration(0.7, 0.0, 0.95)
 
 
 def annotated(
-    sentence: Sentence, beliefs: Beliefs, inventory: Inventory, calibration: Calibration, least_score: float = 0.0
-) -> Sentence:
-    """Fill in what the sentence lacks. `beliefs.heads` must agree with the heads that it has."""
-    words, heads = np.arange(len(sentence)), beliefs.heads
-    choices = beliefs.relations * (np.array(inventory.relations) != inventory.root)
+    sentences: Sequence[Sentence],
+    beliefs: Sequence[Beliefs],
+    inventory: Inventory,
+    calibration: Calibration,
+    least_score: float = 0.0,
+) -> Iterator[Sentence]:
+    """Fill in what the sentences lack. The believed heads must agree with those that they have."""
+    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        batch = beliefs[start : start + _SENTENCES_AT_ONCE]
+        attached = [own._replace(arcs=own.arcs[np.arange(len(own.heads)), own.heads]) for own in batch]
+        columns = _columns(
+            Beliefs._make(map(np.concatenate, zip(*attached, strict=True))), inventory, calibration, least_score
+        )
+        for sentence, first, last in stretches(tuple(sentences[start : start + _SENTENCES_AT_ONCE])):
+            yield _completed(sentence, _Columns._make(column[first:last] for column in columns), inventory)
+
+
+class _Columns(NamedTuple):
+    upos: Column
+    feats: Column
+    head: tuple[int, ...]
+    deprel: Column
+    scores: tuple[float, ...]
+
+
+def _columns(words: Beliefs, inventory: Inventory, calibration: Calibration, least_score: float) -> _Columns:
+    """For the words of many sentences. `words.arcs` has only the chosen arc of each."""
+    relations = np.array(inventory.relations, object)
+    choices = words.relations * (relations != inventory.root)
     as_argument = choices @ inventory.is_argument
-    chance = as_argument * beliefs.arcs[words, heads]
-    calibrated = np.clip(calibration(chance, beliefs.support), 0.001, 0.999)
-    is_argument = (as_argument > 0.45) & (chance > _LEAST_ARGUMENT) & (calibrated >= least_score)
+    chance = as_argument * words.arcs
+    scores = np.clip(calibration(chance, words.support), 0.001, 0.999)
+    is_argument = (as_argument > 0.45) & (chance > _LEAST_ARGUMENT) & (scores >= least_score)
     best = np.where(inventory.is_argument == is_argument[:, None], choices + 1e-9, 0).argmax(1)
-    relations = [
-        inventory.relations[n] if head else inventory.root
-        for n, head in zip(best.tolist(), heads.tolist(), strict=True)
-    ]
-    deprel = _filled(sentence.deprel, relations)
-    scores = calibrated.tolist()
-    feats = (
-        sentence.feats
-        if set(sentence.feats) != {BLANK} or is_corrected(sentence)
-        else tuple(inventory.feats(beliefs.features))
+    return _Columns(
+        tuple(map(inventory.tags.__getitem__, words.tags.argmax(1).tolist())),
+        inventory.feats(words.features),
+        tuple(words.heads.tolist()),
+        tuple(np.where(words.heads > 0, relations[best], inventory.root).tolist()),
+        tuple(scores.tolist()),
     )
-    upos = _filled(sentence.upos, [inventory.tags[number] for number in beliefs.tags.argmax(1).tolist()])
-    whole = replace(sentence, upos=upos, feats=feats, head=tuple(heads.tolist()), deprel=deprel)
+
+
+def _completed(sentence: Sentence, found: _Columns, inventory: Inventory) -> Sentence:
+    keeps_feats = sentence.feats.count(BLANK) < len(sentence) or is_corrected(sentence)
+    whole = replace(
+        sentence,
+        upos=_filled(sentence.upos, found.upos),
+        feats=sentence.feats if keeps_feats else found.feats,
+        head=found.head,
+        deprel=_filled(sentence.deprel, found.deprel),
+    )
     if sentence.has_marks:
         return whole
-    is_given = [head != NO_HEAD and label != BLANK for head, label in zip(sentence.head, sentence.deprel, strict=True)]
-    arguments = [
-        Argument(head - 1, word, function, 1.0 if is_given[word] else scores[word])
-        for word, (head, number) in enumerate(zip(whole.head, map(inventory.relation_number, deprel), strict=True))
-        if head and number >= 0 and (function := inventory.functions[number])
-    ]
+    arguments = []
+    for word, number in enumerate(map(inventory.relation_number, whole.deprel)):
+        if number >= 0 and (function := inventory.functions[number]) and whole.head[word]:
+            is_given = sentence.head[word] != NO_HEAD and sentence.deprel[word] != BLANK
+            arguments.append(Argument(whole.head[word] - 1, word, function, 1.0 if is_given else found.scores[word]))
     return with_arguments(whole, arguments)
 
 
-def _filled(given: tuple[str, ...], found: list[str]) -> tuple[str, ...]:
+def _filled(given: Column, found: Column) -> Column:
+    if given.count(BLANK) == len(given):
+        return found
     return tuple(new if old == BLANK else old for old, new in zip(given, found, strict=True))

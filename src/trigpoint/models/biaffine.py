@@ -102,7 +102,8 @@ class Biaffine(nn.Module):
 
     def relations(self, scores: Scores, heads: Tensor) -> Tensor:
         """[sentences, words, relations], for each word with its head in `heads`."""
-        head = scores.as_head.gather(1, heads[..., None].expand(-1, -1, _LABEL))
+        places = heads + torch.arange(len(heads))[:, None] * scores.as_head.shape[1]
+        head = scores.as_head.flatten(0, 1).index_select(0, places.flatten()).view(*heads.shape, -1)
         head = head + self.distance(_distance_kinds(heads, torch.arange(1, heads.shape[1] + 1))).to(head.dtype)
         if self.glances and scores.pairs:
             head = head + self.glances.labels(scores.pairs, heads)

@@ -114,7 +114,7 @@ class Encoder:
         places = np.repeat(firsts - bags[:-1], counts) + np.arange(bags[-1])
         members, offsets = (torch.from_numpy(array).to(self._device) for array in (places, bags[:-1]))
         word_at = np.zeros(ids.shape, np.int64)
-        for own, window in zip(word_at[:, len(self._opening) :], windows, strict=True):
+        for own, window in zip(word_at[:, len(self._opening) :], windows, strict=True) if self.heads else ():
             numbers = owners(starts[window.start : window.end + 1]) + 1
             own[: len(numbers)] = numbers
         layers = islice(self._backbone(ids.clamp(min=0), ids >= 0, self.heads > 0), max(self._layers))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, count, repeat
+from itertools import chain, count, pairwise, repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from trigpoint.corpus.arguments import marked_arguments
 from trigpoint.corpus.arrays import Bools, Floats, Ints
 from trigpoint.corpus.schemes import UD_RELATIONS, UPOS, Scheme, ud_function
-from trigpoint.corpus.sentence import BLANK, NO_HEAD, Sentence
+from trigpoint.corpus.sentence import BLANK, NO_HEAD, Column, Sentence
 
 UNKNOWN = -1
 OTHER = "dep"
@@ -109,16 +109,22 @@ class Inventory:
             features = features.reshape(len(sentence), len(self.features))
         return Annotation(dependents, heads, columns[2], self._relation_rows[relations], tags, features)
 
-    def feats(self, probabilities: Floats) -> list[str]:
+    def feats(self, probabilities: Floats) -> Column:
         """The FEATS column: for each name, its likeliest value, if that is likelier than not."""
-        chosen: list[dict[str, str]] = [{} for _ in probabilities]
-        words, features = np.nonzero(probabilities > 0.5)
-        order = np.argsort(probabilities[words, features], kind="stable")
-        for word, item in zip(
-            words[order].tolist(), map(self.features.__getitem__, features[order].tolist()), strict=True
-        ):
-            chosen[word][item.partition("=")[0]] = item
-        return ["|".join(sorted(items.values(), key=str.lower)) or BLANK for items in chosen]
+        words, features = np.divmod(np.flatnonzero(probabilities > 0.5), max(len(self.features), 1))
+        order = np.lexsort((probabilities[words, features], words))
+        chosen, edges = tuple(features[order].tolist()), np.searchsorted(words, np.arange(len(probabilities) + 1))
+        return tuple([self._feats_field(chosen[start:end]) for start, end in pairwise(edges.tolist())])
+
+    @cached_property
+    def _feats_field(self) -> Callable[[tuple[int, ...]], str]:
+        """Of two values for one name, the later counts."""
+
+        def field(numbers: tuple[int, ...]) -> str:
+            items = {item.partition("=")[0]: item for item in map(self.features.__getitem__, numbers)}
+            return "|".join(sorted(items.values(), key=str.lower)) or BLANK
+
+        return lru_cache(_REMEMBERED)(field)
 
 
 def has_features(sentences: Iterable[Sentence]) -> bool:

@@ -8,10 +8,11 @@ from typing import Any, Protocol, Self
 import numpy as np
 import torch
 
-from trigpoint.corpus.arrays import Floats
-from trigpoint.formats.stored import Arrays, open_model, save_model
+from trigpoint.corpus.arrays import Floats, Ints, normalised
+from trigpoint.formats.stored import Arrays, open_model, prefixed, save_model, unprefixed
 from trigpoint.models.beliefs import Beliefs, Calibration
 from trigpoint.models.biaffine import Biaffine, Lesson, Scores
+from trigpoint.models.compatibility import CANDIDATES, Compatibility
 from trigpoint.models.encoder import Encoder
 from trigpoint.models.inventory import Annotation, Inventory
 from trigpoint.models.lexical import Lexicon
@@ -19,21 +20,25 @@ from trigpoint.models.reader import Noise, Words, padded
 from trigpoint.models.training import Ensemble, fast_arithmetic, run_batches
 from trigpoint.models.trees import arc_probabilities, best_tree
 
-_KIND = "parser"
+_KIND, _COMPATIBILITY = "parser", "compatibility"
+_DROPOUT, _DECAY = 0.25, 0.4
+_RATES = {True: 2e-3, False: 3e-3}  # with an encoder and without
 
 
 class Advice(Protocol):
-    """Evidence about one sentence from outside the network, such as its translations."""
+    """Evidence about a batch of sentences from outside the network, such as their translations."""
 
     def on_words(self, arcs: Floats, tags: Floats, features: Floats) -> tuple[Floats, Floats, Floats]:
         """The network's odds, revised."""
         ...
 
-    def on_tree(self, arcs: Floats) -> Floats:
-        """What the tree is chosen by."""
+    def on_tree(self, place: int, arcs: Floats) -> Floats:
+        """What one sentence's tree is chosen by."""
         ...
 
-    def on_relations(self, beliefs: Beliefs) -> Beliefs: ...
+    def on_relations(self, heads: Ints, relations: Floats) -> tuple[Floats, Floats]:
+        """The relations under the chosen heads, revised, and the support for each as an argument."""
+        ...
 
 
 @dataclass
@@ -48,6 +53,8 @@ class Parser:
     # Parsers of format 1 have neither of these.
     attention_heads: int = 0
     revises: bool = False
+    single: bool = False  # one network instead of an ensemble, for speed
+    compatibility: Compatibility | None = None  # counted when learning ends, and not before format 3
     ensemble: Ensemble[Biaffine] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -56,9 +63,10 @@ class Parser:
         self.ensemble = Ensemble(
             lambda: Biaffine(*shape, self.attention_heads, self.revises),
             self.seed,
-            dropout=0.25,
-            decay=0.4,
-            rate=2e-3 if self.state_size else 3e-3,
+            _DROPOUT,
+            _DECAY,
+            _RATES[bool(self.state_size)],
+            single=self.single,
         )
 
     @classmethod
@@ -70,6 +78,8 @@ class Parser:
         encoder: Encoder | None,
         calibration: Calibration,
         seed: int,
+        *,
+        single: bool = False,
     ) -> Self:
         return cls(
             languages,
@@ -81,16 +91,20 @@ class Parser:
             seed,
             encoder.heads if encoder else 0,
             revises=bool(encoder),
+            single=single,
         )
 
     def save(self, folder: Path) -> None:
         save_model(folder, _KIND, *self.described())
 
     def described(self) -> tuple[dict[str, Any], Arrays]:
-        plain = "languages", "encoder", "state_size", "seed", "attention_heads", "revises"
+        plain = "languages", "encoder", "state_size", "seed", "attention_heads", "revises", "single"
         description = {name: getattr(self, name) for name in plain}
         description |= {"inventory": asdict(self.inventory), "lexicon": self.lexicon.names}
-        return description | {"calibration": list(self.calibration)}, self.ensemble.arrays()
+        arrays = self.ensemble.arrays() | prefixed(
+            _COMPATIBILITY, self.compatibility._asdict() if self.compatibility else {}
+        )
+        return description | {"calibration": list(self.calibration)}, arrays
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -101,8 +115,10 @@ class Parser:
     def restored(cls, saved: dict[str, Any], arrays: Arrays) -> Self:
         parts: dict[str, Any] = {"inventory": Inventory(**saved["inventory"]), "lexicon": Lexicon(saved["lexicon"])}
         parts["calibration"] = Calibration(*saved["calibration"])
+        if counted := unprefixed(_COMPATIBILITY, arrays):
+            parts["compatibility"] = Compatibility(**counted)
         parser = cls(**saved | parts)
-        parser.ensemble.load(arrays)
+        parser.ensemble.load({name: array for name, array in arrays.items() if not name.startswith(_COMPATIBILITY)})
         return parser
 
     def fit(self, mixture: Sequence[tuple[Sequence[Lesson], float]], workers: int, rate: float = 1.0) -> None:
@@ -122,48 +138,48 @@ class Parser:
         return Lesson(words, heads, weights, relations, tags.astype(np.float32), features)
 
     def parse(
-        self, sentences: Sequence[Words], workers: int, advise: Callable[[int], Advice] | None = None
+        self, sentences: Sequence[Words], workers: int, advise: Callable[[list[int]], Advice] | None = None
     ) -> list[Beliefs]:
-        """`advise` gives the advice for the sentence with a given number."""
+        """`advise` gives the advice for the sentences with the given numbers."""
 
         def work(batch: list[int]) -> list[Beliefs]:
-            return self._parse([sentences[n] for n in batch], [advise(n) if advise else None for n in batch])
+            return self._parse([sentences[n] for n in batch], advise(batch) if advise else None)
 
         return run_batches(work, sentences, workers)
 
     @torch.inference_mode()
-    def _parse(self, batch: list[Words], advices: list[Advice | None]) -> list[Beliefs]:
+    def _parse(self, batch: list[Words], advice: Advice | None) -> list[Beliefs]:
         members = self.ensemble.members
         with fast_arithmetic():
             scores: list[Scores] = [member(batch, Noise(None)) for member in members]
-        all_arcs, all_tags = (
-            _mean([own.arcs.softmax(-1) for own in scores]),
-            _mean([own.tags.softmax(-1) for own in scores]),
-        )
-        all_features = _mean([own.features.sigmoid() for own in scores])
-        trees = []
-        for place, (words, advice) in enumerate(zip(batch, advices, strict=True)):
-            count = len(words.features)
-            odds, tags, features = (
-                all_arcs[place, :count, : count + 1],
-                all_tags[place, :count],
-                all_features[place, :count],
-            )
-            if advice:
-                odds, tags, features = advice.on_words(odds, tags, features)
-            arcs = arc_probabilities(odds)
-            # The tree with the most arcs expected to be right.
-            trees.append((arcs, best_tree(advice.on_tree(arcs) if advice else arcs), tags, features))
-        heads = torch.from_numpy(padded([tree[1] for tree in trees]))
-        with fast_arithmetic():
-            relations = _mean(
-                [member.relations(own, heads).softmax(-1) for member, own in zip(members, scores, strict=True)]
-            )
-        beliefs = [
-            Beliefs(arcs, own_heads, relations[place, : len(arcs)], tags, features)
-            for place, (arcs, own_heads, tags, features) in enumerate(trees)
+        odds, tags = _mean([own.arcs.softmax(-1) for own in scores]), _mean([own.tags.softmax(-1) for own in scores])
+        features = _mean([own.features.sigmoid() for own in scores])
+        if advice:
+            odds, tags, features = advice.on_words(odds, tags, features)
+
+        def relations_under(heads: Ints, factors: Floats | float = 1.0) -> tuple[Floats, Floats]:
+            with fast_arithmetic():
+                pairs = zip(members, scores, strict=True)
+                found = _mean([member.relations(own, torch.from_numpy(heads)).softmax(-1) for member, own in pairs])
+            found = normalised(found * factors)
+            return advice.on_relations(heads, found) if advice else (found, np.zeros(heads.shape, np.float32))
+
+        counts = [len(words.features) for words in batch]
+        families = None
+        if self.compatibility:
+            likeliest = torch.from_numpy(odds).topk(CANDIDATES).indices.numpy()
+            choices = np.stack([relations_under(likeliest[..., rank])[0] for rank in range(CANDIDATES)], 2)
+            odds, families = self.compatibility.among_siblings(odds, likeliest, choices, np.array(counts))
+        arcs = [arc_probabilities(own[:count, : count + 1]) for own, count in zip(odds, counts, strict=True)]
+        # The trees with the most arcs expected to be right.
+        heads = padded([best_tree(advice.on_tree(place, own) if advice else own) for place, own in enumerate(arcs)])
+        relations, support = relations_under(heads, families.factors(heads[..., None])[:, :, 0] if families else 1.0)
+        if self.compatibility:
+            tags = self.compatibility.tags_given(tags, relations)
+        return [
+            Beliefs._make([own, *(part[: len(own)] for part in parts)])
+            for own, *parts in zip(arcs, heads, relations, tags, features, support, strict=True)
         ]
-        return [advice.on_relations(own) if advice else own for own, advice in zip(beliefs, advices, strict=True)]
 
 
 def _mean(tensors: list[torch.Tensor]) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -14,6 +14,8 @@ from trigpoint.corpus.tokens import Tokens
 from trigpoint.models.lexical import ABSENT
 from trigpoint.models.linear import narrow_type
 from trigpoint.models.states import Encoded, States
+
+Value = TypeVar("Value", bound=np.generic)
 
 EMBEDDING = 64
 _FEATURE_DROPOUT, _WORD_DROPOUT = 0.1, 0.03
@@ -73,7 +75,7 @@ def padded_length(words: int) -> int:
     return words + -words % step
 
 
-def padded(rows: Sequence[NDArray[np.generic]]) -> NDArray[np.generic]:
+def padded(rows: Sequence[NDArray[Value]]) -> NDArray[Value]:
     """[rows, words, ...], filled up with zeros."""
     batch = np.zeros((len(rows), padded_length(max(map(len, rows))), *rows[0].shape[1:]), rows[0].dtype)
     for place, row in enumerate(rows):

@@ -16,6 +16,7 @@ from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
 from trigpoint.models.beliefs import OTHER_LANGUAGE, OWN_LANGUAGE, annotated
 from trigpoint.models.biaffine import Lesson
+from trigpoint.models.compatibility import Compatibility
 from trigpoint.models.distribution import initial_embeddings
 from trigpoint.models.encoder import Encoder
 from trigpoint.models.inventory import OTHER, Inventory, has_features
@@ -81,6 +82,7 @@ def train_parser(
     parser.ensemble.fit_scale([lesson.words for lesson in lessons[:200]])
     words = epochs * count if epochs else float(np.clip(_EPOCHS[bool(encoder)] * count, _LEAST_WORDS, _MOST_WORDS))
     parser.fit([(lessons, words)], workers)
+    parser.compatibility = Compatibility.of(lessons, inventory)
     return parser
 
 
@@ -95,12 +97,10 @@ def annotate_sentences(
     written, starts = [], range(0, len(sentences), _SENTENCES_AT_ONCE)
     for start in track(starts, "Annotating", len(starts)):
         shard = sentences[start : start + _SENTENCES_AT_ONCE]
-        for sentence, beliefs in zip(
-            shard, parser.parse(words_for(parser.lexicon, language, shard, encoder), workers), strict=True
-        ):
-            bare = without(sentence.without_comment(STAMP), ("tags", "features", "tree", "arguments"))
-            new = stamped(bare, annotated(bare, beliefs, parser.inventory, calibration))
-            written.append(sentence if is_corrected(sentence) else new)
+        beliefs = parser.parse(words_for(parser.lexicon, language, shard, encoder), workers)
+        bare = [without(own.without_comment(STAMP), ("tags", "features", "tree", "arguments")) for own in shard]
+        new = map(stamped, bare, annotated(bare, beliefs, parser.inventory, calibration))
+        written += [old if is_corrected(old) else own for old, own in zip(shard, new, strict=True)]
     return written
 
 

@@ -1,11 +1,13 @@
 """The training loop that all of Trigpoint's networks share.
 
 A model is a small ensemble. Each member trains in a thread of its own, which uses two cores better than splitting
-small products does, and makes the result independent of the number of workers.
+small products does, and makes the result independent of the number of workers. A single network is trained by as many
+copies, which share its lessons and are averaged every few steps (local SGD; Stich 2019).
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from copy import deepcopy
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
@@ -19,6 +21,7 @@ from trigpoint.execution.shards import in_order
 from trigpoint.formats.stored import Arrays
 from trigpoint.models.linear import has_bfloat16, torch_threads
 from trigpoint.models.reader import Noise, Words, padded_length
+from trigpoint.models.sparse_adam import SparseAdam
 
 MEMBERS = 2
 _BATCH_WORDS, _PARSED_WORDS = 540, 1_200  # with their padding
@@ -68,11 +71,18 @@ def run_batches(work: Callable[[list[int]], list[Result]], sentences: Sequence[W
 
 class Ensemble(Generic[Network]):
     def __init__(
-        self, build: Callable[[], Network], seed: int, dropout: float, decay: float = 0.05, rate: float = 3e-3
+        self,
+        build: Callable[[], Network],
+        seed: int,
+        dropout: float,
+        decay: float = 0.05,
+        rate: float = 3e-3,
+        *,
+        single: bool = False,
     ) -> None:
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
-            self.members = [build() for _ in range(MEMBERS)]
+            self.members = [build() for _ in range(1 if single else MEMBERS)]
         self._dropout, self._decay, self._rate = dropout, decay, rate
         self.reseed(seed)
 
@@ -104,16 +114,27 @@ class Ensemble(Generic[Network]):
         rate: float = 1.0,
     ) -> None:
         """Train on the given number of words from each set of lessons, with a rate that falls to nothing."""
-        plans = [_plan(mixture, random) for random in self._randoms]
+        copies = [deepcopy(self.members[0]) for _ in range(MEMBERS - len(self.members))]
+        networks, ways = [*self.members, *copies], 1 + len(copies)
+        plans = [_plan([(lessons, words / ways) for lessons, words in mixture], random) for random in self._randoms]
         noises = [Noise(random, self._dropout) for random in self._randoms]
-        runs = [
-            _steps(*own, loss, (rate * self._rate, rate * _SPELLING_RATE), self._decay)
-            for own in zip(self.members, plans, noises, strict=True)
-        ]
+        rates = rate * self._rate, rate * _SPELLING_RATE * ways  # most spellings come up in only one of the copies
+        runs = [_steps(*own, loss, rates, self._decay) for own in zip(networks, plans, noises, strict=True)]
         rounds = range(-(-max(map(len, plans)) // _STEPS_AT_ONCE))
         with torch_threads(1):
             for _ in track(rounds, "Learning", len(rounds)):
                 list(in_order(lambda run: list(islice(run, _STEPS_AT_ONCE)), runs, workers))
+                if copies:
+                    _average(networks)
+
+
+@torch.no_grad()
+def _average(networks: Sequence[nn.Module]) -> None:
+    for first, *others in zip(*(network.parameters() for network in networks), strict=True):
+        for count, other in enumerate(others, 2):
+            first.lerp_(other, 1 / count)
+        for other in others:
+            other.copy_(first)
 
 
 def _plan(mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.Generator) -> list[list[Lesson]]:
@@ -138,16 +159,16 @@ def _steps(
 ) -> Iterator[None]:
     tables = [module.weight for module in network.modules() if isinstance(module, nn.EmbeddingBag)]
     dense = [weight for weight in network.parameters() if not any(weight is table for table in tables)]
-    optimisers = [
-        torch.optim.AdamW(dense, betas=(0.9, 0.95), weight_decay=decay, fused=True),
-        torch.optim.SparseAdam(tables),
-    ]
+    optimiser = torch.optim.AdamW(dense, betas=(0.9, 0.95), weight_decay=decay, fused=True)
+    of_tables = list(map(SparseAdam, tables))
     for step, batch in enumerate(plan):
         with fast_arithmetic():
             cost = loss(network, batch, noise)
         (cost / _BATCH_WORDS).backward()
-        for optimiser, peak in zip(optimisers, peak_rates, strict=True):
-            optimiser.param_groups[0]["lr"] = peak * min((step + 1) / _WARM_UP, 1 - step / len(plan))
-            optimiser.step()
-            optimiser.zero_grad()
+        share = min((step + 1) / _WARM_UP, 1 - step / len(plan))
+        optimiser.param_groups[0]["lr"] = share * peak_rates[0]
+        optimiser.step()
+        optimiser.zero_grad()
+        for own in of_tables:
+            own.step(share * peak_rates[1])
         yield

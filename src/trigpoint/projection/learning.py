@@ -12,15 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trigpoint.corpus.arrays import Floats
 from trigpoint.corpus.rows import stretches
 from trigpoint.corpus.sentence import Sentence, words_of
 from trigpoint.models.beliefs import Calibration
 from trigpoint.models.biaffine import Lesson
+from trigpoint.models.compatibility import Compatibility
 from trigpoint.models.distribution import initial_embeddings
 from trigpoint.models.inventory import Annotation, Inventory
 from trigpoint.models.lexical import Lexicon
 from trigpoint.models.parser import Parser
+from trigpoint.models.reader import padded
 from trigpoint.models.supervised import LONGEST_LESSON, lessons_of
+from trigpoint.models.training import run_batches
 from trigpoint.projection.ballots import Tally, lesson_from
 from trigpoint.projection.evidence import LEARNING_ROWS, Evidence
 from trigpoint.projection.voting import Piece, Voting, taught_scheme
@@ -43,7 +47,10 @@ _WEIGHED_ROWS = 500
 
 
 class Learner(Voting):
-    def __init__(self, evidence: Evidence, corrections: Sequence[Sentence], workers: int, seed: int) -> None:
+    def __init__(
+        self, evidence: Evidence, corrections: Sequence[Sentence], workers: int, seed: int, *, hurried: bool
+    ) -> None:
+        """Without an encoder, the network is most of the work, so a `hurried` learner has only one."""
         self._teachers = [number for number, source in enumerate(evidence.sources) if source.teaches]
         self._encoder = evidence.states[0].encoder if evidence.states else None
         self._schedule = WITH_ENCODER if self._encoder else WITHOUT_ENCODER
@@ -55,7 +62,15 @@ class Learner(Voting):
         inventory = Inventory.universal(taught_scheme(evidence).functions, chain(*samples.values()))
         lexicon = Lexicon.of((sides[n].text.language, words_of(sample)) for n, sample in samples.items())
         languages = list(dict.fromkeys(side.text.language for side in sides.values()))
-        parser = Parser.untrained(languages, inventory, lexicon, self._encoder, self._schedule.alone, seed)
+        parser = Parser.untrained(
+            languages,
+            inventory,
+            lexicon,
+            self._encoder,
+            self._schedule.alone,
+            seed,
+            single=hurried and not self._encoder,
+        )
         super().__init__(evidence, parser, [1.0] * len(evidence.sources), workers)
         if not self._encoder:
             rows = evidence.learning_rows
@@ -81,9 +96,7 @@ class Learner(Voting):
                 [(lessons, own_passes * size), (gold, max(own_passes, 2) * gold_size), *mixture], self.workers, rate
             )
 
-        unlearned = pieces if schedule.raw_arcs else []
-        raw = [self._votes(piece, annotations).raw_lesson(piece.words, schedule.raw_arcs) for piece in unlearned]
-        fit(raw, *schedule.first, 1.0)
+        fit(self._raw_lessons(pieces, annotations) if schedule.raw_arcs else [], *schedule.first, 1.0)
         # A round parses only as much as it will learn from, and the next goes on from there.
         in_turn, a_round = cycle(pieces), min(len(pieces), ceil(len(pieces) * schedule.later[0] * size / max(words, 1)))
         for _ in range(_ROUNDS):
@@ -92,6 +105,17 @@ class Learner(Voting):
             beliefs = self._parse(taught, annotations)
             lessons = [lesson_from(piece.words, own) for piece, own in zip(taught, beliefs, strict=True)]
             fit(lessons, *schedule.later, _LATER_RATE)
+        # Only now: round after round, it would teach the parser to avoid every label that has rivals.
+        self.parser.compatibility = Compatibility.of([*chain(*sources.values()), *gold], self.parser.inventory)
+
+    def _raw_lessons(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> list[Lesson]:
+        words = [piece.words for piece in pieces]
+
+        def work(batch: list[int]) -> list[Lesson]:
+            votes = self._votes([pieces[number] for number in batch], annotations)
+            return list(votes.raw_lessons([words[number] for number in batch], self._schedule.raw_arcs))
+
+        return run_batches(work, words, self.workers)
 
     def _source_lessons(self, number: int, annotations: dict[int, list[Annotation]]) -> list[Lesson]:
         lessons, rows = [], self.evidence.learning_rows
@@ -107,13 +131,15 @@ class Learner(Voting):
 
     def _weigh_sources(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> None:
         """A source's weight follows the share of its votes that the parser, on its own, agrees with."""
-        cast, agreed = np.full(len(self.weights), 1e-6), np.zeros(len(self.weights))
-        for piece, beliefs in zip(
-            pieces, self.parser.parse([piece.words for piece in pieces], self.workers), strict=True
-        ):
-            for number, annotation in enumerate(annotations[piece.row]):
-                votes = Tally.of(self._ballot(piece, number, annotation, 1.0)).arcs
-                cast[number] += votes.sum()
-                agreed[number] += votes[np.arange(len(votes)), beliefs.heads].sum()
-        agreement = agreed / cast
+        words = [piece.words for piece in pieces]
+        beliefs = self.parser.parse(words, self.workers)
+
+        def counted(batch: list[int]) -> list[Floats]:
+            votes = self._votes([pieces[number] for number in batch], annotations)
+            arcs = np.stack([Tally.of(ballot).arcs for ballot in votes.ballots], 1)
+            agreed = np.take_along_axis(arcs, padded([beliefs[number].heads for number in batch])[:, None, :, None], 3)
+            return list(np.stack([agreed.sum((2, 3)), arcs.sum((2, 3))], 1))
+
+        agreed, cast = sum(run_batches(counted, words, self.workers), np.zeros((2, len(self.weights))))
+        agreement = agreed / (cast + 1e-9)
         self.weights = np.maximum((agreement / max(agreement.max(), 1e-6)) ** 3, 1e-3).tolist()

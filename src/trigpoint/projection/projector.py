@@ -31,6 +31,13 @@ if TYPE_CHECKING:
     from trigpoint.models.encoder import Encoder
     from trigpoint.models.parser import Parser
 
+_VAST_ROWS = 100_000
+
+
+def is_vast(rows: int) -> bool:
+    """Whether annotating so many rows takes longer than learning does."""
+    return rows > _VAST_ROWS
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -108,12 +115,13 @@ class Projector:
             material.target, material.sources, supplied, aligner, encoder, learns=self.learns, workers=self.workers
         )
 
-    def learn(self, evidence: Evidence, aligner: Aligner) -> Learned:
+    def learn(self, evidence: Evidence, aligner: Aligner, rows: int) -> Learned:
+        """The `evidence` may be a sample of a corpus with so many `rows`."""
         if not self.learns:
             return Learned(aligner, confirmed=confirmed_shares(evidence))
         from trigpoint.projection.learning import Learner
 
-        learner = Learner(evidence, self.recipe.corrections, self.workers, aligner.seed)
+        learner = Learner(evidence, self.recipe.corrections, self.workers, aligner.seed, hurried=is_vast(rows))
         learner.learn()
         return Learned(aligner, learner.parser, learner.weights, confirmed_shares(evidence))
 

@@ -13,7 +13,7 @@ from trigpoint.execution.progress import track
 from trigpoint.models.beliefs import Beliefs, Calibration, annotated
 from trigpoint.models.inventory import Annotation
 from trigpoint.models.parser import Parser
-from trigpoint.models.reader import Words, words_in
+from trigpoint.models.reader import Words, padded, padded_length, words_in
 from trigpoint.projection.ballots import Ballot, Votes
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.plausibility import UsualTags, head_links
@@ -57,8 +57,10 @@ class Voting:
         shards = np.array_split(np.arange(count), count // _ROWS_AT_ONCE + 1)
         for rows in track(shards, "Annotating", len(shards)):
             pieces = self._pieces(rows)
-            for piece, beliefs in zip(pieces, self._parse(pieces, self._annotations(rows)), strict=True):
-                written[piece.row] += (annotated(piece.sentence, beliefs, inventory, calibration, least_score),)
+            beliefs = self._parse(pieces, self._annotations(rows))
+            sentences = annotated([piece.sentence for piece in pieces], beliefs, inventory, calibration, least_score)
+            for piece, sentence in zip(pieces, sentences, strict=True):
+                written[piece.row] += (sentence,)
         return written
 
     def _words(self, text: int, rows: Ints) -> list[Words]:
@@ -90,26 +92,32 @@ class Voting:
             for row in rows.tolist()
         }
 
-    def _ballot(self, piece: Piece, number: int, annotation: Annotation, weight: float) -> Ballot:
-        links = self.evidence.matrix(number, piece.row)[piece.start : piece.start + len(piece.sentence)]
-        return Ballot(annotation, links / np.maximum(links.sum(1, keepdims=True), 1), weight)
+    def _ballot(self, pieces: list[Piece], number: int, annotations: dict[int, list[Annotation]]) -> Ballot:
+        said = [annotations[piece.row][number] for piece in pieces]
+        whole = Annotation._make(None if column[0] is None else padded(column) for column in zip(*said, strict=True))
+        rows, starts, lengths = np.array([(piece.row, piece.start, len(piece.sentence)) for piece in pieces]).T
+        found = self.evidence.links[number].select(rows)
+        words = found.first - starts[found.row]
+        inside = (words >= 0) & (words < lengths[found.row])
+        links = np.zeros((*whole.tags.shape, padded_length(int(lengths.max()))), np.float32)
+        links[found.row[inside], found.second[inside], words[inside]] = found.probability[inside]
+        votes = np.array([len(own.heads) > 0 or (own.tags >= 0).any() for own in said])
+        weights = (votes * self.weights[number]).astype(np.float32)[:, None, None]
+        return Ballot(whole, links / np.maximum(links.sum(1, keepdims=True), 1), weights)
 
-    def _votes(self, piece: Piece, annotations: dict[int, list[Annotation]]) -> Votes:
-        sources = enumerate(zip(annotations[piece.row], self.weights, strict=True))
-        ballots = [
-            self._ballot(piece, n, own, weight)
-            for n, (own, weight) in sources
-            if len(own.heads) or (own.tags >= 0).any()
-        ]
-        inventory, sentence = self.parser.inventory, piece.sentence
-        scheme = replace(self._scheme, reads_marks=not sentence.has_heads)  # a person's heads never move
-        given = (
-            inventory.annotation(sentence, scheme, whole=True, with_features=False) if sentence.is_annotated else None
-        )
-        start = self.evidence.tokens[0].offsets[piece.row] + piece.start
-        return Votes(
-            ballots, self._usual_tags[self._types[start : start + len(sentence)]], given, inventory, len(sentence)
-        )
+    def _votes(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> Votes:
+        ballots = [self._ballot(pieces, number, annotations) for number in range(len(self.weights))]
+        inventory, given, types = self.parser.inventory, {}, []
+        for place, piece in enumerate(pieces):
+            sentence, start = piece.sentence, self.evidence.tokens[0].offsets[piece.row] + piece.start
+            types.append(self._types[start : start + len(sentence)])
+            if sentence.is_annotated:
+                scheme = replace(self._scheme, reads_marks=not sentence.has_heads)  # a person's heads never move
+                given[place] = inventory.annotation(sentence, scheme, whole=True, with_features=False)
+        return Votes(ballots, self._usual_tags[padded(types)], given, inventory)
 
     def _parse(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> list[Beliefs]:
-        return self.parser.parse([p.words for p in pieces], self.workers, lambda n: self._votes(pieces[n], annotations))
+        def votes(batch: list[int]) -> Votes:
+            return self._votes([pieces[number] for number in batch], annotations)
+
+        return self.parser.parse([piece.words for piece in pieces], self.workers, votes)

@@ -13,7 +13,7 @@ from trigpoint.alignment.sentences.beads import Beads, best_beads
 from trigpoint.alignment.sentences.likeness import by_lexicon, by_vectors
 from trigpoint.alignment.sentences.scoring import BY_ENCODER, BY_LEXICON, Outline, bead_scores
 from trigpoint.alignment.similarity import LEAST_TRUST, directions, probe
-from trigpoint.alignment.statistical import FROM_SCRATCH, OWN_COUNT, Decoder
+from trigpoint.alignment.statistical import OWN_COUNT, Decoder, Schedule
 from trigpoint.corpus.arrays import Floats, Ints, gather
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 Section = Ints  # [2, 2]: where a stretch starts in the two texts, and where it ends; it has sentences of both
 
 _TAUGHT = 4_000  # sentences are enough to learn a lexicon from
+_SCHEDULE = Schedule(3, 3)
 _SURE = 0.5
 _UNSEEN = np.float32(0.03)
 _PROBED = 32  # beads
@@ -121,7 +122,7 @@ class PairAligner:
         return Decoder.untrained(first, second, np.arange(len(first.tokens)), self.workers)
 
     def _learn(self, beads: Ints) -> None:
-        decoder = self._untrained(self._joined(beads)).trained(np.arange(len(beads)), FROM_SCRATCH[:-1])
+        decoder = self._untrained(self._joined(beads)).trained(np.arange(len(beads)), _SCHEDULE)
         self._words, self._lexicon = decoder.words, decoder.model.attested._replace(unseen=_UNSEEN)
         own, other = (np.diff(letters[beads[:, :, side]]).sum() for side, letters in enumerate(self._letters))
         self._ratio = float(other / own)
