@@ -204,3 +204,13 @@ def test_a_treebank_is_linked_and_extended_in_batches_that_resume(tmp_path, monk
     assert "2 of 3 shards were taken" in caplog.text and list(extended) == list(extend(lines, "again.lean"))
     assert [own.trees["de"] for own in extended] == [own.trees["de"] for own in linked]
     assert sum(len(own.trees["nl"].brackets) > 1 for own in extended) > 80
+
+
+def test_a_treebank_is_labelled_in_batches_from_parses_in_any_order(tmp_path, monkeypatch, caplog):
+    trigpoint.convert(SOURCES, tmp_path / "two.lean")
+    write_conllu(tmp_path / "en.conllu", sample("en")[:0:-1])
+    batched = trigpoint.label_treebank(tmp_path / "two.lean", f"en={tmp_path / 'en.conllu'}", tmp_path / "a.lean")
+    assert "lacks the words of 1 tuples, which get no labels (first: line 1)" in caplog.text
+    assert ["/root" in "".join(own.trees["en"].labels.values()) for own in batched] == [False] + [True] * 99
+    monkeypatch.setattr(spool, "WHOLE_ROWS", 100)
+    assert list(batched) == trigpoint.label_treebank(tmp_path / "two.lean", f"en={tmp_path / 'en.conllu'}")

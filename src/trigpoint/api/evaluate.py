@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from trigpoint.api.settings import ArgumentTables, File, argument_tables
+from trigpoint.corpus.brackets import TreeTuple
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Side, require_equal_lengths
@@ -15,8 +16,8 @@ from trigpoint.formats.files import require_writable
 from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of, open_corpus
 from trigpoint.formats.link_files import MANY_LINKS, looks_one_based, read_links
 from trigpoint.formats.spool import SHARD_ROWS
-from trigpoint.formats.tree_files import names_languages, read_tuples
-from trigpoint.scores.brackets import link_matches, score_brackets
+from trigpoint.formats.tree_files import in_step, names_languages, stream_tuples
+from trigpoint.scores.brackets import score_tuples
 from trigpoint.scores.counts import Figures
 from trigpoint.scores.links import score_links
 from trigpoint.scores.significance import paired_p_value
@@ -55,7 +56,7 @@ def evaluate(
     if all(kind in LINK_FORMATS for kind in kinds):
         return _evaluate_links(*paths, format, gold_base)
     if all(kind in TREE_FORMATS for kind in kinds):
-        return _evaluate_brackets(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1]))
+        return score_tuples(_paired_tuples(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1])))
     tables = argument_tables(argument_table, ["gold", "output"])
     counts = _syntax_counts(Input("", paths[0], kinds[0]), Input("", paths[1], kinds[1]), obliques, tables)
     if not (figures := counts.figures()):
@@ -96,25 +97,16 @@ def _require_same_words(
         raise TrigpointError(f"has {other} as word {place}, where line {gold[1]} of {gold[0]} has {word}", *own)
 
 
-def _evaluate_brackets(gold: Input, output: Input) -> Figures:
+def _paired_tuples(gold: Input, output: Input) -> Iterator[tuple[TreeTuple, TreeTuple]]:
     """The two may as well be two annotators' files."""
-    expected, found = (
-        read_tuples([one if names_languages(one) else replace(one, language="all")]) for one in (gold, output)
-    )
-    require_equal_lengths([(gold.path, len(expected)), (output.path, len(found))])
-    if unknown := found[0].trees.keys() - expected[0].trees.keys():
-        raise TrigpointError(f"has {min(unknown)}, which {gold.path} lacks", output.path)
-    for one, other in zip(expected, found, strict=True):
-        for language, tree in other.trees.items():
-            places = ((file.path, own.line_of(language)) for file, own in ((gold, one), (output, other)))
-            _require_same_words(one.trees[language].words, tree.words, *places)
-    sides = {"": [[own.trees[language] for own in side for language in found[0].trees] for side in (expected, found)]}
-    for language in found[0].trees if len(found[0].trees) > 1 else ():
-        sides[f"{language} "] = [[own.trees[language] for own in side] for side in (expected, found)]
-    figures = {
-        prefix + name: value for prefix, trees in sides.items() for name, value in score_brackets(*trees).items()
-    }
-    return figures | (link_matches(expected, found).figures("link ") if len(sides) > 1 else {})
+    files = (one if names_languages(one) else replace(one, language="all") for one in (gold, output))
+    for expected, found in in_step([(one.path, stream_tuples([one], None)) for one in files]):
+        if unknown := found.trees.keys() - expected.trees.keys():
+            raise TrigpointError(f"has {min(unknown)}, which {gold.path} lacks", output.path)
+        for language, tree in found.trees.items():
+            places = ((file.path, own.line_of(language)) for file, own in ((gold, expected), (output, found)))
+            _require_same_words(expected.trees[language].words, tree.words, *places)
+        yield expected, found
 
 
 def _evaluate_links(gold: Path, output: Path, kind: Format | None, base: int | None) -> Figures:

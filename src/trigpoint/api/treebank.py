@@ -13,13 +13,12 @@ from trigpoint.alignment.aligner import Aligner
 from trigpoint.api.settings import File, require_seed, tree_format
 from trigpoint.api.streaming import Result, model_fingerprint, resumable
 from trigpoint.api.treebank_job import as_result, gathered, in_batches, written
-from trigpoint.corpus.brackets import Tree, TreeTuple
+from trigpoint.corpus.brackets import TreeTuple
 from trigpoint.corpus.choices import DEFAULT_CYCLES, DEFAULT_ENCODER, Bootstrapping, require_choice
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import join
-from trigpoint.corpus.rows import merged
-from trigpoint.corpus.sentence import Sentence
+from trigpoint.corpus.sentence import Column
 from trigpoint.execution.shards import worker_count
+from trigpoint.formats.analyses import Analyses, open_analyses
 from trigpoint.formats.files import require_writable, write_chunks
 from trigpoint.formats.inputs import TREE_FORMATS, Input
 from trigpoint.formats.lean import format_tuple
@@ -209,37 +208,36 @@ def extend_treebank(
     return in_batches(extend, whole, path, "extend", model_fingerprint(encoder), seed)
 
 
-def label_treebank(treebank: File, analysis: str | Input, output: File | None = None) -> list[TreeTuple]:
+def label_treebank(treebank: File, analysis: str | Input, output: File | None = None) -> Sequence[TreeTuple]:
     """Carry categories and roles from a parser's `analysis` of one language onto the linked brackets of all."""
     file = Input.of(analysis)
     path = _checked_output(output, [file, Input("", Path(treebank))])
-    tuples = list(_treebank(treebank))
-    _require_language(tuples[0], file.language, treebank)
-    analyses: Sequence[Sentence | Tree]
-    if file.kind in TREE_FORMATS:
-        analyses = [own.trees[file.language] for own in read_tuples([file])]
-    else:
-        (side,) = join([file.read()])
-        if not any(sentence.has_heads for sentence in side.text.sentences):
-            raise TrigpointError("has no trees to take labels from", file.path)
-        analyses = [*side.text.sentences, *map(merged, side.rows)]
-    by_words = {own.words if isinstance(own, Tree) else own.form: own for own in analyses}
-    missing = [
-        own for own in tuples if own.trees[file.language].words not in by_words and own.trees[file.language].words
-    ]
-    if len(missing) == len(tuples):
-        raise TrigpointError(f"has none of the sentences of {treebank}; the words must be the same", file.path)
-    if missing:
-        log.warning(
-            "%s lacks the words of %d tuples, which get no labels (first: line %d)",
-            file.path,
-            len(missing),
-            missing[0].line,
-        )
-    found = [by_words.get(own.trees[file.language].words) for own in tuples]
-    return written(
-        [own if a is None else labelled(own, file.language, a) for own, a in zip(tuples, found, strict=True)], path
-    )
+
+    def words(own: TreeTuple) -> Column:
+        _require_language(own, file.language, treebank)
+        return own.trees[file.language].words
+
+    def checked(analyses: Analyses) -> Iterator[TreeTuple]:
+        count = missing = line = 0
+        for own in _treebank(treebank):
+            count += 1
+            if words(own) and words(own) not in analyses:
+                missing, line = missing + 1, line or own.line
+            yield own
+        if missing == count:
+            raise TrigpointError(f"has none of the sentences of {treebank}; the words must be the same", file.path)
+        if missing:
+            log.warning(
+                "%s lacks the words of %d tuples, which get no labels (first: line %d)", file.path, missing, line
+            )
+
+    with open_analyses(file, path) as analyses:
+
+        def label(tuples: list[TreeTuple]) -> list[TreeTuple]:
+            found = analyses.of(list(map(words, tuples)))
+            return [own if a is None else labelled(own, file.language, a) for own, a in zip(tuples, found, strict=True)]
+
+        return in_batches(label, checked(analyses), path, "label", file.language, analyses.digest)
 
 
 def phrase_table(treebank: File, first: str, second: str, output: File | None = None) -> dict[tuple[str, str], int]:

@@ -59,6 +59,14 @@ def stream_tuples(
 
 def side_by_side(parts: Sequence[tuple[Path, Iterable[TreeTuple]]]) -> Iterator[TreeTuple]:
     """Files of equal length, and with no language in common, as one. There is always a first tuple."""
+    for number, row in enumerate(in_step(parts)):
+        if not number:
+            _require_distinct([language for own in row for language in own.trees])
+        yield _joined(row)
+
+
+def in_step(parts: Sequence[tuple[Path, Iterable[TreeTuple]]]) -> Iterator[list[TreeTuple]]:
+    """A tuple from each file at a time. Files that are empty, or of unequal length, are refused."""
     if not parts:
         raise TrigpointError("no input was given")
     streams, done = [iter(tuples) for _, tuples in parts], 0
@@ -66,9 +74,7 @@ def side_by_side(parts: Sequence[tuple[Path, Iterable[TreeTuple]]]) -> Iterator[
         upcoming = [next(stream, None) for stream in streams]
         if len(row := [own for own in upcoming if own is not None]) < len(parts):
             break
-        if not done:
-            _require_distinct([language for own in row for language in own.trees])
-        yield _joined(row)
+        yield row
         done += 1
     rests = (sum(1 for _ in stream) + (own is not None) for stream, own in zip(streams, upcoming, strict=True))
     require_equal_lengths([(path, done + rest) for (path, _), rest in zip(parts, rests, strict=True)])
@@ -78,8 +84,8 @@ def side_by_side(parts: Sequence[tuple[Path, Iterable[TreeTuple]]]) -> Iterator[
 
 @contextmanager
 def corpus_of_texts(inputs: Sequence[Input], output: Path | None, *, pretokenized: bool) -> Iterator[Corpus | None]:
-    """None for inputs that are for `read_tuples`: treebanks, and ones that it will refuse."""
-    if any(one.kind in TREE_FORMATS for one in inputs) or not 0 < len({one.language for one in inputs}) == len(inputs):
+    """None for inputs that are for `read_tuples`: treebanks, and empty ones, which it refuses."""
+    if not 0 < len(_texts_among(inputs)) == len(inputs):
         yield None
         return
     with open_corpus(inputs, output, pretokenized=pretokenized) as corpus:

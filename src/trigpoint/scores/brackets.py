@@ -1,7 +1,8 @@
 """Scores for brackets and phrase links. Punctuation at a bracket's edges, and the whole sentence, do not count."""
 
 import random
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from trigpoint.corpus.brackets import Phrase, Stretch, Tree, TreeTuple, cross, trimmed
@@ -26,43 +27,63 @@ def bracket_matches(gold: Sequence[Tree], found: Sequence[Tree]) -> Matches:
     return matches
 
 
-def score_brackets(gold: Sequence[Tree], found: Sequence[Tree]) -> Figures:
+class BracketCounts:
     """Kappa is F measured from the F of random brackets, as in the paper's footnote 3."""
-    matches, labelled, by_chance, complete, crossing = Matches(), Matches(), Matches(), 0, 0
-    chance = random.Random(0)
-    for trees in zip(gold, found, strict=True):
-        expected, own = map(scored_phrases, trees)
-        matches = matches.plus(expected.keys(), own.keys())
-        labelled = labelled.plus(
-            *({(p, t.labels.get(n)) for p, n in side.items()} for side, t in zip((expected, own), trees, strict=True))
+
+    def __init__(self) -> None:
+        self.matches = self.labelled = self.by_chance = Matches()
+        self.trees = self.complete = self.crossing = 0
+        self.has_labels, self.chance = (False, False), random.Random(0)
+
+    def add(self, gold: Tree, found: Tree) -> None:
+        expected, own = scored_phrases(gold), scored_phrases(found)
+        self.matches = self.matches.plus(expected.keys(), own.keys())
+        self.labelled = self.labelled.plus(
+            *({(p, tree.labels.get(n)) for p, n in side.items()} for side, tree in ((expected, gold), (own, found)))
         )
-        complete += expected.keys() == own.keys()
+        self.has_labels = self.has_labels[0] or bool(gold.labels), self.has_labels[1] or bool(found.labels)
+        self.trees += 1
+        self.complete += expected.keys() == own.keys()
         pieces = [piece for phrase in expected for piece in phrase]
-        crossing += sum(any(cross(piece, other) for piece in phrase for other in pieces) for phrase in own)
+        self.crossing += sum(any(cross(piece, other) for piece in phrase for other in pieces) for phrase in own)
         for _ in range(_RANDOM_DRAWS):
-            by_chance = by_chance.plus(
-                expected.keys(), scored_phrases(_random_tree(trees[0].words, len(own), chance)).keys()
-            )
-    is_labelled = all(any(tree.labels for tree in side) for side in (gold, found))
-    figures = matches.figures() | (labelled.figures("labelled ") if is_labelled else {})
-    return figures | {
-        "complete match": percent(complete, len(gold)),
-        "average crossing": crossing / len(gold) if gold else None,
-        "random F": by_chance.f,
-        "kappa": percent((matches.f or 0) - (by_chance.f or 0), 100 - (by_chance.f or 0)),
-    }
+            drawn = scored_phrases(_random_tree(gold.words, len(own), self.chance))
+            self.by_chance = self.by_chance.plus(expected.keys(), drawn.keys())
+
+    def figures(self) -> Figures:
+        figures = self.matches.figures() | (self.labelled.figures("labelled ") if all(self.has_labels) else {})
+        return figures | {
+            "complete match": percent(self.complete, self.trees),
+            "average crossing": self.crossing / self.trees if self.trees else None,
+            "random F": self.by_chance.f,
+            "kappa": percent((self.matches.f or 0) - (self.by_chance.f or 0), 100 - (self.by_chance.f or 0)),
+        }
 
 
-def link_matches(gold: Sequence[TreeTuple], found: Sequence[TreeTuple]) -> Matches:
-    """Over all pairs of the output's languages. A link is right if both its phrases are."""
-    matches = Matches()
-    for both in zip(gold, found, strict=True):
-        for pair in combinations(both[1].trees, 2):
-            sides = ([scored_phrases(own.trees[language]) for language in pair] for own in both)
-            matches = matches.plus(
-                *({(p, q) for p, m in one.items() for q, n in other.items() if m == n} for one, other in sides)
-            )
-    return matches
+def score_brackets(gold: Sequence[Tree], found: Sequence[Tree]) -> Figures:
+    counts = BracketCounts()
+    for expected, own in zip(gold, found, strict=True):
+        counts.add(expected, own)
+    return counts.figures()
+
+
+def score_tuples(pairs: Iterable[tuple[TreeTuple, TreeTuple]]) -> Figures:
+    """Of references and outputs: over all the output's languages, then for each, then for the links between them."""
+    counts, links = defaultdict[str, BracketCounts](BracketCounts), Matches()
+    for gold, found in pairs:
+        for language, tree in found.trees.items():
+            for prefix in ("", f"{language} ") if len(found.trees) > 1 else ("",):
+                counts[prefix].add(gold.trees[language], tree)
+        for languages in combinations(found.trees, 2):
+            links = links.plus(_linked_phrases(gold, languages), _linked_phrases(found, languages))
+    figures = {prefix + name: value for prefix, own in counts.items() for name, value in own.figures().items()}
+    return figures | (links.figures("link ") if len(counts) > 1 else {})
+
+
+def _linked_phrases(own: TreeTuple, languages: tuple[str, str]) -> set[tuple[Phrase, Phrase]]:
+    """So a link is right only if both its phrases are."""
+    first, second = (scored_phrases(own.trees[language]) for language in languages)
+    return {(p, q) for p, m in first.items() for q, n in second.items() if m == n}
 
 
 def _random_tree(words: tuple[str, ...], size: int, chance: random.Random) -> Tree:
