@@ -47,7 +47,7 @@ class Job:
     workers: int
 
     def in_memory(self, corpus: Corpus, output: Path | None, kind: Format) -> tuple[Links | None, Notes]:
-        texts = tokens_in(corpus.shards(), checked=True)
+        texts = tokens_in(corpus.shards(), checked=True, workers=self.workers)
         gold = self._gold(texts)
         alignment = self._alignment(texts)
         if gold:
@@ -70,7 +70,7 @@ class Job:
 
         def learn() -> Stored:
             if not self.aligner.models:
-                self._alignment(tokens_in(corpus.shards_of(rows)))
+                self._alignment(tokens_in(corpus.shards_of(rows), workers=self.workers))
             if gold:
                 Alignment(self.aligner, gold_texts, [], self.workers).learn_from(gold)
             return described(self.aligner)

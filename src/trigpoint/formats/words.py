@@ -7,15 +7,16 @@ import numpy as np
 from trigpoint.corpus.arrays import Ints, gather, offsets_of
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.compiled import kernel
+from trigpoint.execution.shards import in_order
 from trigpoint.formats.plain import MAX_TOKEN
 from trigpoint.formats.spool import Part, Shard
 
 _SPACE = 32
 
 
-def tokens_in(shards: Iterable[Shard], *, checked: bool = False) -> list[Tokens]:
+def tokens_in(shards: Iterable[Shard], *, checked: bool = False, workers: int = 1) -> list[Tokens]:
     """Each input's words. Unless `checked`, faults in its annotation go unseen."""
-    pieces = [[_rows(part, checked) for part in shard.parts] for shard in shards]
+    pieces = list(in_order(lambda shard: [_rows(part, checked) for part in shard.parts], shards, workers))
     return [Tokens.concatenate(own) for own in zip(*pieces, strict=True)]
 
 
