@@ -78,17 +78,8 @@ class Job:
         self._check_sources()
         models = [model_fingerprint(name) for name in (self.encoder, *recipe.parsers.values())]
         seen = [shard.digest() for shard in corpus.shards_of(aligned_rows)]
-        settings = (
-            recipe,
-            self.target.language,
-            models,
-            seen,
-            pretokenized,
-            bool(beside),
-            is_vast(len(corpus)),
-            self.seed,
-        )
-        with resumable(output, *settings) as run:
+        options = recipe, self.target.language, pretokenized, bool(beside), self.seed
+        with resumable(output, *options, models, seen, is_vast(len(corpus))) as run:
             stored = run.learned(partial(self._learn, corpus, aligned_rows, material, sample.links))
             del material, sample
             build = partial(_Worker, recipe, projector.sources, stored, bool(beside))
