@@ -72,6 +72,18 @@ def test_a_slipped_stretch_is_reported_and_gets_no_links(align, caplog, rows, st
     assert share_right(found[: start - 1], links[: start - 1]) > 0.8
 
 
+def test_a_stretch_that_is_far_out_of_step_gets_no_links(align, caplog):
+    first, second, links = invented_bitext(1_000)
+    found = align(first, [*second[:430], *second[470:], *second[430:470]])
+    assert "-1000 are unrelated or far apart" in caplog.text and not any(found[433:])
+    assert share_right(found[:420], links[:420]) > 0.8
+
+
+def test_placeholders_in_half_of_the_rows_cost_the_others_nothing(align, caplog):
+    found = align(FIRST, [line if row % 2 else "not translated yet" for row, line in enumerate(SECOND)])
+    assert "slipped" not in caplog.text and share_right(found[1::2], LINKS[1::2]) > 0.7
+
+
 def test_a_sentence_of_two_thousand_tokens(align):
     found = align(*([" ".join(lines[:215]), *lines] for lines in (FIRST, SECOND)))[0]
     assert len(found) > 1_950 and sum(abs(i - j) <= 1 for i, j in found) > 1_900
