@@ -3,9 +3,11 @@ import pytest
 
 from trigpoint import Argument
 from trigpoint.corpus.spans import Span
+from trigpoint.corpus.tokens import Tokens
 from trigpoint.projection.raw import consensus, vote
 from trigpoint.projection.sources import RowArguments
-from trigpoint.projection.spans import project_spans
+from trigpoint.projection.span_habits import habitual_spans
+from trigpoint.projection.spans import best_spans, span_votes
 
 
 def ballot(*words, unsure=(), strength=1.0):
@@ -47,4 +49,16 @@ def test_votes_are_weighed_by_their_links():
 def test_a_span_stays_in_one_piece_despite_gaps_and_stray_links():
     links = np.zeros((8, 4))
     links[[1, 3, 4, 5, 7], [1, 0, 2, 3, 0]] = 1, 1, 1, 1, 0.3
-    assert project_spans([([Span(0, 2, "ORG")], links)], np.zeros(8, bool)) == [Span(1, 4, "ORG")]
+    assert best_spans(span_votes([([Span(0, 2, "ORG")], links)], np.zeros(8, bool))) == [Span(1, 4, "ORG")]
+
+
+def test_spans_follow_the_habits_of_the_other_rows():
+    words = Tokens.of([[], *[["we", "left", "for", "Oslo", "today"]] * 44])
+    votes = {row: {(3, 4): {"LOC": 1.0}} for row in range(1, 41)}
+    votes[41] = {(2, 4): {"LOC": 0.8}, (3, 4): {"LOC": 0.7}}
+    votes[42] = {(3, 4): {"ORG": 0.55, "LOC": 0.45}, (4, 5): {"ORG": 0.5}}
+    votes[43] = {(3, 4): {"ORG": 1.0}, (0, 1): {"PER": 1.0}}
+    found = habitual_spans(words, votes)
+    assert found[41] == found[42] == [Span(3, 4, "LOC")]
+    assert found[43] == [Span(0, 1, "PER"), Span(3, 4, "ORG")]  # what every source says, stands
+    assert found.keys() == votes.keys()

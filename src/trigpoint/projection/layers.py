@@ -1,4 +1,4 @@
-"""Writing raw projections onto the sentences of a target row."""
+"""Writing raw projections onto the target's sentences."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,7 +12,8 @@ from trigpoint.corpus.spans import Span, has_spans, spans_of, tags_of, with_span
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.raw import Ballot
 from trigpoint.projection.sources import RowArguments
-from trigpoint.projection.spans import project_spans
+from trigpoint.projection.span_habits import habitual_spans
+from trigpoint.projection.spans import span_votes
 from trigpoint.text.spelling import is_punctuation
 
 
@@ -32,21 +33,29 @@ def with_raw_arguments(
     return tuple(written)
 
 
-def with_projected_spans(sentences: Row, evidence: Evidence, row: int) -> Row:
-    ballots = [
-        (spans_of(tags_of(own)), links)
-        for number, source in enumerate(evidence.sources)
-        if source.has_spans
-        and has_spans(own := merged(source.side.rows[row]))
-        and (links := evidence.matrix(number, row)).any()
-    ]
-    places = list(stretches(sentences))
-    spans = project_spans(ballots, is_punctuation(words_of(sentences)), [start for _, start, _ in places])
+def with_projected_spans(rows: Sequence[Row], evidence: Evidence) -> list[Row]:
+    votes = {}
+    for row, sentences in enumerate(rows):
+        ballots = [
+            (spans_of(tags_of(own)), links)
+            for number, source in enumerate(evidence.sources)
+            if source.has_spans
+            and has_spans(own := merged(source.side.rows[row]))
+            and (links := evidence.matrix(number, row)).any()
+        ]
+        if ballots:
+            boundaries = [start for _, start, _ in stretches(sentences)]
+            votes[row] = span_votes(ballots, is_punctuation(words_of(sentences)), boundaries)
+    found = habitual_spans(evidence.tokens[0], votes)
+    return [_with_spans(sentences, found.get(row, [])) for row, sentences in enumerate(rows)]
+
+
+def _with_spans(sentences: Row, spans: list[Span]) -> Row:
     return tuple(
         sentence
         if has_spans(sentence)
         else with_spans(
             sentence, [Span(s.start - start, s.end - start, s.label) for s in spans if start <= s.start < end]
         )
-        for sentence, start, end in places
+        for sentence, start, end in stretches(sentences)
     )

@@ -128,7 +128,7 @@ class Projector:
     def project(self, material: Material, evidence: Evidence, learned: Learned) -> tuple[list[Sentence], Findings]:
         rows = self._with_syntax(evidence, learned)
         if any(source.has_spans for source in self.sources):
-            rows = [with_projected_spans(own, evidence, row) for row, own in enumerate(rows)]
+            rows = with_projected_spans(rows, evidence)
         if self.recipe.source_features:
             rows = [with_source_features(own, evidence, row) for row, own in enumerate(rows)]
         written = Counter[str]()

@@ -1,7 +1,7 @@
 """Projecting labelled spans, such as named entities, so that each stays in one piece."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from trigpoint.corpus.arrays import Bools, Floats
 from trigpoint.corpus.spans import Span
 
 Ballot = tuple[list[Span], Floats]  # a source's spans, and its links [target words, source words]
+SpanVotes = Mapping[tuple[int, int], Mapping[str, float]]  # for stretches of the target, behind each label
 
 _LEAST_LINK = 0.1
 _UNLINKED_COST = 0.15  # of a word inside the span that has no link at all
@@ -16,8 +17,8 @@ _ACCEPTED = 0.4  # mean fit over the sources
 _LONGEST_GROWTH = 3  # a span may be this many times as long as its source, plus as many words
 
 
-def project_spans(ballots: Sequence[Ballot], is_punctuation: Bools, boundaries: Sequence[int] = ()) -> list[Span]:
-    """The non-overlapping spans that fit the sources' spans best. None crosses one of the `boundaries`."""
+def span_votes(ballots: Sequence[Ballot], is_punctuation: Bools, boundaries: Sequence[int] = ()) -> SpanVotes:
+    """How well stretches fit the sources' spans, on average. None crosses one of the `boundaries`."""
     votes: defaultdict[tuple[int, int], dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for spans, links in ballots:
         best: dict[Span, float] = {}
@@ -27,12 +28,16 @@ def project_spans(ballots: Sequence[Ballot], is_punctuation: Bools, boundaries: 
         for (start, end, label), fit in best.items():
             if not any(start < boundary < end for boundary in boundaries):
                 votes[start, end][label] += fit / len(ballots)
-    # Sources that agree on a span but not on its label still support the span.
+    return votes
+
+
+def best_spans(votes: SpanVotes) -> list[Span]:
+    """None overlap. Sources that agree on a span but not on its label still support the span."""
     gains = {
         Span(*place, max(labels, key=labels.__getitem__)): sum(labels.values()) ** 2 - _ACCEPTED**2
         for place, labels in votes.items()
     }
-    return _best_selection(gains, len(is_punctuation))
+    return _best_selection(gains)
 
 
 def fits(span: Span, links: Floats, is_punctuation: Bools) -> dict[Span, float]:
@@ -53,12 +58,12 @@ def fits(span: Span, links: Floats, is_punctuation: Bools) -> dict[Span, float]:
     }
 
 
-def _best_selection(gains: dict[Span, float], length: int) -> list[Span]:
+def _best_selection(gains: dict[Span, float]) -> list[Span]:
     ending = defaultdict(list)
     for span in gains:
         ending[span.end].append(span)
     best: list[tuple[float, list[Span]]] = [(0.0, [])]
-    for end in range(1, length + 1):
+    for end in range(1, max(ending, default=0) + 1):
         options = [(best[span.start][0] + gains[span], [*best[span.start][1], span]) for span in ending[end]]
         best.append(max([best[-1], *options], key=lambda option: option[0]))
     return best[-1][1]
