@@ -83,6 +83,8 @@ def _far_rows(blocks: Iterable[Ints], is_in_place: Callable[[Ints], Bools], pair
     for rows in blocks:
         if is_in_place(rows).mean() < _FEW_IN_PLACE:
             is_near[max(rows[0] - _BLOCK_ROWS, 0) : rows[-1] + _BLOCK_ROWS] = True
+    if not is_near.any():
+        return is_near
     gains, judged = np.zeros((len(is_near), 2)), np.flatnonzero(is_near & (pair_counts > 0))
     gains[~is_near, 1] = -_MOST_FROM_A_ROW
     gains[judged, 1] = np.where(is_in_place(judged), *_ODDS_OF_FAR)

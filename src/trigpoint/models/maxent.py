@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit
 
 from trigpoint.corpus.arrays import Bools, Floats, Ints
 from trigpoint.execution.shards import one_blas_thread
@@ -41,3 +42,8 @@ def fit_maxent(examples: csr_array | Floats, labels: Bools, variance: float = 1.
     with one_blas_thread(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model = LogisticRegression(C=variance, max_iter=200).fit(examples, labels)
     return np.append(model.coef_[0], model.intercept_)
+
+
+def chances(examples: csr_array | Floats, weights: Floats) -> Floats:
+    """Of each example, under the weights from `fit_maxent`."""
+    return np.asarray(expit(examples @ weights[:-1] + weights[-1]))

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.special import expit
 
 from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.corpus.spans import Span
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.models.lexical import features_of
-from trigpoint.models.maxent import codes, fit_maxent, hashed, indicators
+from trigpoint.models.maxent import chances, codes, fit_maxent, hashed, indicators
 from trigpoint.projection.spans import SpanVotes, best_spans
 
 _FEATURES, _VARIANCE = 1 << 16, 0.5
@@ -27,7 +26,11 @@ def habitual_spans(words: Tokens, votes: Mapping[int, SpanVotes]) -> dict[int, l
     starts = dict(zip(votes, text.offsets.tolist(), strict=False))
     places = [(starts[row] + span.start, starts[row] + span.end) for row, spans in first.items() for span in spans]
     inside = _chances_inside(text, places)
-    usual = np.median([np.sqrt(inside[start] * inside[end - 1]) for start, end in places])
+
+    def at_edges(start: int, end: int) -> float:
+        return float(np.sqrt(inside[start] * inside[end - 1]))
+
+    usual = float(np.median([at_edges(*place) for place in places]))
     ids, labels = text.ids.tolist(), defaultdict[tuple[int, ...], dict[str, float]](lambda: defaultdict(float))
     for row, own in votes.items():
         for (start, end), by_label in own.items():
@@ -35,7 +38,7 @@ def habitual_spans(words: Tokens, votes: Mapping[int, SpanVotes]) -> dict[int, l
                 labels[tuple(ids[starts[row] + start : starts[row] + end])][label] += vote
 
     def revised(start: int, end: int, own: Mapping[str, float]) -> dict[str, float]:
-        factor = _LEAST_FACTOR + (1 - _LEAST_FACTOR) * min(np.sqrt(inside[start] * inside[end - 1]) / usual, 1)
+        factor = _LEAST_FACTOR + (1 - _LEAST_FACTOR) * min(at_edges(start, end) / usual, 1)
         elsewhere, total = labels[tuple(ids[start:end])], sum(own.values())
         weight = _USUAL_LABEL * total / sum(elsewhere.values())
         return {max(elsewhere, key=lambda label: own.get(label, 0) + weight * elsewhere[label]): total * factor}
@@ -52,11 +55,11 @@ def _chances_inside(text: Tokens, places: list[tuple[int, int]]) -> Floats:
     for start, end in places:
         is_inside[start:end] = True
     examples = indicators(hashed(_features(text), _FEATURES), _FEATURES)
-    weights = fit_maxent(examples, is_inside, _VARIANCE)
-    return np.asarray(expit(examples @ weights[:-1] + weights[-1]))
+    return chances(examples, fit_maxent(examples, is_inside, _VARIANCE))
 
 
 def _features(text: Tokens) -> Ints:
+    """A word's shape, spelling, start and end, and the shapes and spellings beside it."""
     own = codes(name for word in text.types for name in features_of(word, "")[:4]).reshape(-1, 4)[text.ids]
     is_first = np.isin(np.arange(len(own)), text.offsets)
     before, after = np.roll(own, 1, 0) * ~is_first[:, None], np.roll(own * ~is_first[:, None], -1, 0)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from trigpoint.corpus.arrays import Floats
-from trigpoint.models.maxent import fit_maxent
+from trigpoint.models.maxent import chances, fit_maxent
 from trigpoint.treebank.material import Material
 from trigpoint.treebank.parser import Chart
 
@@ -66,4 +66,4 @@ def agreed(material: Material, row: int, charts: Sequence[Chart], weights: Float
     if sum(chart.length > 0 for chart in charts) < 2:
         return list(charts)
     pairs = zip(charts, evidence(material, row, charts), strict=True)
-    return [chart._replace(probabilities=expit(features @ weights[:-1] + weights[-1])) for chart, features in pairs]
+    return [chart._replace(probabilities=chances(features, weights)) for chart, features in pairs]
