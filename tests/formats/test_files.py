@@ -30,6 +30,7 @@ def test_files_as_people_save_them(tmp_path, data):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_characters_survive_the_edges_of_blocks(tmp_path, monkeypatch, encoding):
     monkeypatch.setattr(files, "_BLOCK", 256)
+    monkeypatch.setattr(files, "_LATER_BLOCK", 255)
     lines = [f"{'漢字 𐌰𐌱' * (number % 7)} {number}\u2028x\ry" for number in range(300)]
     (tmp_path / "a").write_bytes("\n".join(lines).encode(encoding))
     assert list(read_lines(tmp_path / "a")) == lines

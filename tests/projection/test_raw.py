@@ -1,19 +1,29 @@
 import numpy as np
 import pytest
 
-from trigpoint import Argument
+from trigpoint import Argument, Sentence
+from trigpoint.corpus.arguments import with_arguments
+from trigpoint.corpus.columns import Columns
+from trigpoint.corpus.links import Links
 from trigpoint.corpus.spans import Span
 from trigpoint.corpus.tokens import Tokens
-from trigpoint.projection.raw import consensus, vote
-from trigpoint.projection.sources import RowArguments
+from trigpoint.projection.raw import Ballot, consensus, vote
 from trigpoint.projection.span_habits import habitual_spans
 from trigpoint.projection.spans import best_spans, span_votes
 
 
-def ballot(*words, unsure=(), strength=1.0):
-    """Word 0 is the verb, and each word is linked to the word in the same place."""
-    found = RowArguments([Argument(0, word, f"f{word}") for word in words], [(0, word) for word in unsure])
-    return found, np.eye(5) * strength
+def ballot(*words, unsure=(), strength=1.0, more_links=(), function=None):
+    """Word 0 of the second row is the verb, and each word is linked to the word in the same place."""
+    arguments = [Argument(0, word, function or f"f{word}") for word in words]
+    marked = with_arguments(Sentence.of("abcde"), arguments, [(0, word) for word in unsure])
+    links = Links.of([[], [*((word, word, strength) for word in range(5)), *more_links]])
+    return Ballot(Columns.of([(), (marked,)]).marks, links, np.array([False, True]))
+
+
+def decided(found):
+    first, second = found.by_row()
+    assert first == ([], [])
+    return second
 
 
 @pytest.mark.parametrize(
@@ -29,21 +39,28 @@ def ballot(*words, unsure=(), strength=1.0):
     ],
 )
 def test_consensus(ballots, needed, arguments, unsure):
-    found = consensus(ballots, needed)
-    assert sorted(found.arguments) == [Argument(0, word, f"f{word}", 1) for word in arguments]
-    assert sorted(found.unsure) == [(0, word) for word in unsure]
+    expected = [Argument(0, word, f"f{word}", 1) for word in arguments], [(0, word) for word in unsure]
+    assert decided(consensus(ballots, needed)) == expected
 
 
 def test_consensus_follows_every_link_of_a_word():
-    found, links = ballot(1)
-    links[2] = links[1]
-    assert sorted(argument.word for argument in consensus([(found, links)], 1).arguments) == [1, 2]
+    arguments, _ = decided(consensus([ballot(1, more_links=[(1, 0, 1), (1, 2, 1)])], 1))
+    assert [argument.word for argument in arguments] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("functions", "chosen"), [("obj nsubj", "obj"), ("obj nsubj nsubj", "nsubj"), ("arg arg obj", "obj")]
+)
+def test_the_commonest_known_function_is_chosen(functions, chosen):
+    ballots = [ballot(1, function=function) for function in functions.split()]
+    assert decided(consensus(ballots, 2))[0] == [Argument(0, 1, chosen)]
 
 
 def test_votes_are_weighed_by_their_links():
-    found = vote([ballot(1, 2, strength=0.9), ballot(1, 3, strength=0.5)], lambda _, word, __: 0.3 if word == 3 else 1)
-    assert {a.word: a.score for a in found.arguments} == pytest.approx({1: 0.53, 2: 0.405})
-    assert found.unsure == [(0, 3)]
+    ballots = [ballot(1, 2, strength=0.9), ballot(1, 3, strength=0.5)]
+    arguments, unsure = decided(vote(ballots, lambda pairs, _: np.where(pairs.second == 3, 0.3, 1)))
+    assert {a.word: a.score for a in arguments} == pytest.approx({1: 0.53, 2: 0.405})
+    assert unsure == [(0, 3)]
 
 
 def test_a_span_stays_in_one_piece_despite_gaps_and_stray_links():

@@ -47,7 +47,7 @@ class Job:
     workers: int
 
     def in_memory(self, corpus: Corpus, output: Path | None, kind: Format) -> tuple[Links | None, Notes]:
-        texts = tokens_in(corpus.shards(), checked=True, workers=self.workers)
+        texts = tokens_in(corpus.shards(), self.workers)
         gold = self._gold(texts)
         alignment = self._alignment(texts)
         if gold:
@@ -70,7 +70,7 @@ class Job:
 
         def learn() -> Stored:
             if not self.aligner.models:
-                self._alignment(tokens_in(corpus.shards_of(rows), workers=self.workers))
+                self._alignment(tokens_in(corpus.shards_of(rows), self.workers))
             if gold:
                 Alignment(self.aligner, gold_texts, [], self.workers).learn_from(gold)
             return described(self.aligner)
@@ -129,7 +129,7 @@ class _Worker:
         )
 
     def __call__(self, shard: Shard) -> Result:
-        alignment = Alignment(self._aligner, tokens_in([shard], checked=True), [], 1)
+        alignment = Alignment(self._aligner, tokens_in([shard]), [], 1)
         links = "".join(format_pharaoh(own, scores=self._scores) for own in alignment.links(self._symmetrize))
         return Result([links, *("".join(_lines(alignment.texts[n])) for n in self._tokenised)], Notes.of(alignment))
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from trigpoint.api.settings import File, require_seed
-from trigpoint.api.streaming import Deferred
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.choices import FeatureSet, require_choice
+from trigpoint.corpus.deferred import Deferred
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.provenance import is_corrected, restamped, users_part

@@ -2,8 +2,8 @@
 
 import json
 from dataclasses import asdict, replace
-from functools import partial
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from trigpoint.alignment.aligner import Aligner
@@ -78,14 +78,15 @@ def _study(settings: Settings, workers: int) -> Study:
     aligner = Aligner([language, *settings.sources], settings.seed)
     evidence = Evidence.gather(bare, list(map(Source.of, sides)), {}, aligner, encoder, learns=False, workers=workers)
     for number, slips in enumerate(evidence.slips):
+        if not evidence.sources[number].has_syntax:
+            raise TrigpointError("has only spans; a source needs trees or Arg marks here", sides[number].text.path)
         report_slips(slips, target.text.path, sides[number].text.path)
-    revised, annotations = head_links(evidence, UsualTags.of(evidence), hard=True), {EXPERT: parsed}
+    ballots, annotations = head_links(evidence, UsualTags.of(evidence), hard=True).ballots(), {EXPERT: parsed}
     for name, chosen in [
-        *((code, [n]) for n, code in enumerate(settings.sources)),
-        (CONSENSUS, list(range(len(sides)))),
+        *((code, [ballots[n]]) for n, code in enumerate(settings.sources)),
+        (CONSENSUS, [*ballots.values()]),
     ]:
-        some, decide = revised.of_sources(chosen), partial(raw.consensus, needed=len(chosen))
-        annotations[name] = [with_raw_arguments(bare.rows[row], some, row, decide)[0] for row in rows]
+        annotations[name] = list(chain(*with_raw_arguments(bare.rows, raw.consensus(chosen, len(chosen)))))
     seen = [with_source_features((_tags_only(own),), evidence, row)[0] for row, own in zip(rows, parsed, strict=True)]
     kinds: list[FeatureSet] = ["target", "surface"]
     if settings.gold:

@@ -51,7 +51,7 @@ class Job:
     def in_memory(
         self, corpus: Corpus, output: Path | None, kind: Format, beside: list[Path]
     ) -> tuple[Sequence[Sentence], Learned, list[Findings]]:
-        material, aligner = self.projector.read(corpus.shard().sides()), self._aligner(corpus)
+        material, aligner = self.projector.read(corpus.shard()), self._aligner(corpus)
         self._check_sources()
         evidence = self.projector.gather(material, corpus.links, aligner, self._encoder(aligner))
         learned = self.projector.learn(evidence, aligner, len(corpus))
@@ -74,7 +74,7 @@ class Job:
         projector, recipe = self.projector, self.projector.recipe
         aligned_rows = corpus.sample(LEARNED_ROWS, self.seed)
         sample = corpus.shard(corpus.sample(LEARNING_ROWS if recipe.method == "learn" else SAMPLED_ROWS, self.seed))
-        material = projector.read(sample.sides())
+        material = projector.read(sample)
         self._check_sources()
         models = [model_fingerprint(name) for name in (self.encoder, *recipe.parsers.values())]
         seen = [shard.digest() for shard in corpus.shards_of(aligned_rows)]
@@ -111,7 +111,7 @@ class Job:
         projector, recipe, aligner = self.projector, self.projector.recipe, self._aligner(corpus)
         encoder = self._encoder(aligner)
         if len(aligner.languages) > 1:
-            words = tokens_in(corpus.shards_of(aligned_rows))
+            words = tokens_in(corpus.shards_of(aligned_rows), projector.workers)
             texts = [words[recipe.texts.get(n - 1, n)] for n in aligned_texts(len(recipe.languages), links)]
             Alignment(aligner, texts, [States(encoder, text) for text in texts if encoder], projector.workers)
         return projector.learn(projector.gather(material, links, aligner, encoder), aligner, len(corpus)).described()
@@ -143,7 +143,7 @@ class _Worker:
         self._saves_links = saves_links
 
     def __call__(self, shard: Shard) -> Result:
-        material = self._projector.read(shard.sides())
+        material = self._projector.read(shard)
         evidence = self._projector.gather(material, shard.links, self._learned.aligner, None)
         if self._encoder:
             evidence = replace(evidence, states=[States(self._encoder, evidence.tokens[0])])
@@ -156,5 +156,5 @@ def _side_files(evidence: Evidence, recipe: Recipe) -> list[str]:
     """Each source's links to the rows that are written, and then the sources that were parsed on the way."""
     rows = np.flatnonzero(evidence.tokens[0].lengths)
     links = (own.keep(own.probability >= _LEAST_SAVED).select(rows).transposed() for own in evidence.links)
-    parsed = (chain(*(evidence.sources[number].side.rows[row] for row in rows)) for number in recipe.parsers)
+    parsed = (chain(*(evidence.sources[number].side.rows[row] for row in rows.tolist())) for number in recipe.parsers)
     return [*(format_pharaoh(own, scores=True) for own in links), *("".join(map(format_sentence, s)) for s in parsed)]

@@ -11,14 +11,14 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar, overload
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from trigpoint.api.settings import File
 from trigpoint.corpus.choices import Format
+from trigpoint.corpus.deferred import Deferred
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.processes import Build, in_processes
@@ -35,7 +35,6 @@ class HasDigest(Protocol):
     def digest(self) -> str: ...
 
 
-Item = TypeVar("Item")
 Piece = TypeVar("Piece", bound=HasDigest)
 Stored = tuple[dict[str, Any], Arrays]
 _KIND = "unfinished"
@@ -44,27 +43,6 @@ _KIND = "unfinished"
 class Result(NamedTuple):
     texts: list[str]  # the shard's part of each output
     notes: Any  # anything that JSON can hold
-
-
-class Deferred(Sequence[Item]):
-    """A large result, which is read back from its file only if it is used."""
-
-    def __init__(self, read: Callable[[], Sequence[Item]]) -> None:
-        self._read = read
-
-    @cached_property
-    def _items(self) -> Sequence[Item]:
-        return self._read()
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    @overload
-    def __getitem__(self, index: int) -> Item: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Item]: ...
-    def __getitem__(self, index: int | slice) -> Item | Sequence[Item]:
-        return self._items[index]
 
 
 class Run:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trigpoint.api.settings import tree_format
-from trigpoint.api.streaming import Deferred, Result, Run, resumable
+from trigpoint.api.streaming import Result, Run, resumable
 from trigpoint.corpus.brackets import TreeTuple
+from trigpoint.corpus.deferred import Deferred
 from trigpoint.formats import spool
 from trigpoint.formats.files import write_chunks
 from trigpoint.formats.lean import format_tuple, read_lean, write_lean

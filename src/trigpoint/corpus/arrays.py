@@ -23,8 +23,17 @@ def owners(offsets: Ints) -> Ints:
 def gather(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
     """The offsets of the chosen rows, and the places of their items."""
     lengths = offsets[rows + 1] - offsets[rows]
-    chosen = offsets_of(lengths)
-    return chosen, np.repeat(offsets[rows] - chosen[:-1], lengths) + np.arange(chosen[-1])
+    return offsets_of(lengths), runs(offsets[rows], lengths)
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """So many numbers from each start on.
+
+    >>> runs(np.array([7, 0]), np.array([2, 3])).tolist()
+    [7, 8, 0, 1, 2]
+    """
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
 def normalised(odds: Floats) -> Floats:

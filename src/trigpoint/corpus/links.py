@@ -50,7 +50,7 @@ class Links:
     def concatenate(cls, parts: Sequence["Links"]) -> Self:
         parts = parts or [cls.of([])]
         return cls(
-            offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
+            offsets_of(np.concatenate([part.lengths for part in parts])),
             np.concatenate([part.first for part in parts]),
             np.concatenate([part.second for part in parts]),
             np.concatenate([part.probability for part in parts]),
@@ -58,6 +58,10 @@ class Links:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
 
     @property
     def row(self) -> Ints:

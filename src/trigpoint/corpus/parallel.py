@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from trigpoint.corpus.arrays import Ints
+from trigpoint.corpus.columns import Columns
 from trigpoint.corpus.joining import Listing, joined_rows, strings
 from trigpoint.corpus.joining import require_equal_lengths as require_equal_lengths
-from trigpoint.corpus.sentence import Sentence, words_of
+from trigpoint.corpus.sentence import Row, Sentence, words_of
 from trigpoint.corpus.tokens import Tokens
-
-Row = tuple[Sentence, ...]  # the sentences under one id; none where a text lacks the row
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Text:
 
     language: str
     path: Path
-    sentences: list[Sentence]
+    sentences: Sequence[Sentence]
     plain: bool = False
     has_marks: bool = False  # its reader has already turned its own functions into `Arg`
 
@@ -32,7 +32,12 @@ class Side:
 
     text: Text
     ids: list[str]
-    rows: list[Row]
+    rows: Sequence[Row]
+    as_read: Columns | None = None  # void once `rows` are replaced
+
+    @cached_property
+    def columns(self) -> Columns:
+        return self.as_read if self.as_read and self.as_read.rows is self.rows else Columns.of(self.rows)
 
     def tokens(self) -> Tokens:
         return Tokens.of(row[0].form if len(row) == 1 else words_of(row) for row in self.rows)

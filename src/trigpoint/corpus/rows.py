@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from trigpoint.corpus.arguments import Argument, marked_arguments, marked_unsure, with_arguments
-from trigpoint.corpus.parallel import Row
-from trigpoint.corpus.sentence import Sentence
+from trigpoint.corpus.sentence import Row, Sentence
 
 
 def merged(row: Row) -> Sentence:

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from trigpoint.corpus.arguments import Argument, marked_arguments
+from trigpoint.corpus.columns import Arguments, Columns
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.sentence import BLANK, Sentence
@@ -12,6 +15,7 @@ from trigpoint.corpus.to_ud.conversion import Conversion
 from trigpoint.corpus.to_ud.english import ENGLISH
 from trigpoint.corpus.to_ud.german import GERMAN
 from trigpoint.corpus.to_ud.words import VERBAL
+from trigpoint.corpus.tokens import Tokens
 
 UPOS = (
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
@@ -24,6 +28,7 @@ UD_RELATIONS = (
 )  # fmt: skip
 CORE_FUNCTIONS = ("nsubj", "csubj", "obj", "iobj", "ccomp", "xcomp")
 UD_FUNCTIONS = (*CORE_FUNCTIONS, "obl:arg", "obl:agent")
+_COPULA = "cop"
 LEAST_KNOWN_SHARE = 0.98  # of a text's relations; real treebanks hold a few stray labels
 
 
@@ -52,14 +57,31 @@ class Scheme:
         if self.reads_marks:
             return marked_arguments(sentence)
         sentence = self.to_ud(sentence) if self.to_ud else sentence
-        copular = {head for head, relation in zip(sentence.head, sentence.deprel, strict=True) if relation == "cop"}
+        copular = {head for head, relation in zip(sentence.head, sentence.deprel, strict=True) if relation == _COPULA}
         return [
             Argument(head - 1, word, function)
             for word, (head, relation) in enumerate(zip(sentence.head, sentence.deprel, strict=True))
             if head > 0
             and (function := self.function(relation))
-            and (head in copular or sentence.upos[head - 1] == BLANK or sentence.upos[head - 1] in self.verb_tags)
+            and (head in copular or self._may_be_verb(sentence.upos[head - 1]))
         ]
+
+    def arguments_in(self, columns: Columns) -> Arguments:
+        """The same for many rows."""
+        if self.reads_marks:
+            return columns.marks
+        if self.to_ud:
+            columns = Columns.of([tuple(map(self.to_ud, row)) for row in columns.rows])
+        heads, is_predicate = columns.governor, np.append(columns.upos.mapped(self._may_be_verb, bool), False)
+        is_predicate[heads[columns.deprel.mapped(_COPULA.__eq__, bool) & (heads >= 0)]] = True
+        words = np.flatnonzero(columns.deprel.mapped(self.function, bool) & is_predicate[heads])
+        pairs = columns.links(heads[words], words, np.ones(len(words)))
+        names = Tokens.of([[self.function(relation) or "" for relation in columns.deprel.types]])
+        functions = Tokens(names.types, names.ids[columns.deprel.ids[words]], pairs.offsets)
+        return Arguments(pairs, functions, pairs.keep(np.zeros(len(words), bool)))
+
+    def _may_be_verb(self, tag: str) -> bool:
+        return tag == BLANK or tag in self.verb_tags
 
 
 def _same(*relations: str) -> dict[str, str]:

@@ -50,7 +50,7 @@ class Sentence:
 
     @property
     def has_heads(self) -> bool:
-        return max(self.head, default=NO_HEAD) != NO_HEAD
+        return self.head.count(NO_HEAD) < len(self.head)
 
     @property
     def has_tree(self) -> bool:
@@ -105,6 +105,9 @@ class Sentence:
     def cut(self, start: int, end: int) -> "Sentence":
         """The words and spacing of a stretch of plain text."""
         return Sentence.of(self.form[start:end], line=self.line).with_misc(self.misc[start:end])
+
+
+Row = tuple[Sentence, ...]  # the sentences under one id; none where a text lacks the row
 
 
 def attributes(value: str) -> dict[str, str]:

@@ -1,14 +1,15 @@
 """The words of a whole corpus at four bytes each."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
-from trigpoint.corpus.arrays import Ints, gather, offsets_of
+from trigpoint.corpus.arrays import Bools, Ints, gather, offsets_of
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,17 @@ class Tokens:
 
     def rows(self) -> list[list[str]]:
         return [self.words(row) for row in range(len(self))]
+
+    def mapped(self, value_of: Callable[[str], object], dtype: DTypeLike) -> NDArray[Any]:
+        """A value for each running word, worked out once for each type."""
+        return np.fromiter(map(value_of, self.types), dtype, len(self.types))[self.ids]
+
+    def regrouped(self, offsets: Ints) -> "Tokens":
+        return Tokens(self.types, self.ids, offsets)
+
+    def keep(self, chosen: Bools) -> "Tokens":
+        """The same rows with only the chosen words."""
+        return Tokens(self.types, self.ids[chosen], offsets_of(chosen)[self.offsets])
 
     def select(self, rows: Ints) -> "Tokens":
         offsets, places = gather(self.offsets, rows)

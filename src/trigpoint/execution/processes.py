@@ -20,6 +20,9 @@ Result = TypeVar("Result")
 Build = Callable[[], Callable[[Shard], Result]]
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+_MOST_GROWTH = {
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"
+}  # bytes; at its own limit, loky takes caches for a leak and restarts
 _CONNECTING = 10  # seconds
 
 
@@ -48,7 +51,8 @@ def _on_this_machine(build: Build[Shard, Result], shards: Iterable[Shard], worke
     # Unlike the standard library's pool, loky's does not run the user's script again in each worker.
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(_Job(build), os.getpid()), env=_ONE_THREAD)
+    settings = _ONE_THREAD | _MOST_GROWTH
+    pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(_Job(build), os.getpid()), env=settings)
     try:
         yield from collected((pool.submit(_work_here, shard) for shard in shards), workers)
     except BrokenProcessPool as error:

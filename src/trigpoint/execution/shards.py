@@ -40,7 +40,7 @@ def one_blas_thread() -> AbstractContextManager[object]:
 def in_order(work: Callable[[Shard], Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
     """Like `map`, in threads, with only a few shards in memory at a time."""
     with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
-        yield from collected((pool.submit(work, shard) for shard in shards), workers)
+        yield from map(work, shards) if workers == 1 else collected((pool.submit(work, s) for s in shards), workers)
 
 
 def collected(started: Iterable[Future[Result]], workers: int) -> Iterator[Result]:

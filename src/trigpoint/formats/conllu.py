@@ -12,10 +12,10 @@ from trigpoint.corpus.sentence import BLANK, MAX_WORDS, NO_HEAD, Column, Sentenc
 from trigpoint.formats.files import read_blocks, read_paragraphs, write_chunks
 from trigpoint.formats.plain import require_within_limits
 
-_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _IDS = tuple(str(number) for number in range(1, MAX_WORDS + 1))
-_HEADS = {BLANK: NO_HEAD, "0": 0} | {word_id: int(word_id) for word_id in _IDS}
-_HEAD_TEXTS = {head: text for text, head in _HEADS.items()}
+HEADS = {BLANK: NO_HEAD, "0": 0} | {word_id: int(word_id) for word_id in _IDS}
+_HEAD_TEXTS = {head: text for text, head in HEADS.items()}
 _SENT_ID = re.compile(r"(?:[^\S\n]*#.*\n)*?[^\S\n]*#[^\S\n]*sent_id[^\S\n]*=(.*)")
 _FORM = re.compile(r"\n *\d+ *\t([^\t\n]*)")
 _STRAY_SPACE = re.compile(r"(^|\t) | (\t|$)")
@@ -56,10 +56,10 @@ def parse_sentence(block: list[str], path: Path, start: int) -> Sentence:
     extras: tuple[tuple[int, Column], ...] = ()
     columns = _columns(block[first:], path, start + first)
     if columns[0] != _IDS[: len(lines)]:
-        rows, lines, extras = _set_extras_apart(list(zip(*columns, strict=True)), lines, path)
+        rows, lines, extras = set_extras_apart(list(zip(*columns, strict=True)), lines, path)
         columns = list(zip(*rows, strict=True))
     _, form, lemma, upos, xpos, feats, heads, deprel, deps, misc = columns
-    head = tuple(map(_HEADS.get, heads, repeat(MAX_WORDS + 1)))
+    head = tuple(map(HEADS.get, heads, repeat(MAX_WORDS + 1)))
     if (word := _faulty_head(head)) is not None:
         fault = "is not the id of a word in this sentence" if head[word] > len(head) else "makes a cycle"
         raise TrigpointError(f"HEAD {heads[word]} {fault}", path, lines[word])
@@ -86,15 +86,15 @@ def _columns(lines: list[str], path: Path, start: int) -> list[Column]:
         if len(row) != 10:
             raise TrigpointError(f"expected 10 tab-separated fields, found {len(row)}", path, number)
         if "" in row:
-            raise TrigpointError(f"{_FIELDS[row.index('')]} is empty; write _ for no value", path, number)
+            raise TrigpointError(f"{FIELDS[row.index('')]} is empty; write _ for no value", path, number)
     return list(zip(*(row + [BLANK] * (10 - len(row)) for row in rows), strict=True))
 
 
-def _set_extras_apart(
+def set_extras_apart(
     rows: list[Column], lines: list[int] | range, path: Path
 ) -> tuple[list[Column], list[int], tuple[tuple[int, Column], ...]]:
     words, word_lines, extras = list[Column](), list[int](), list[tuple[int, Column]]()
-    covered = empty_nodes = range_line = 0
+    covered, empty_nodes, range_line = 0, 0, -1
     for row, line in zip(rows, lines, strict=True):
         if row[0] == str(len(words) + 1):
             if len(words) == MAX_WORDS:
@@ -112,7 +112,7 @@ def _set_extras_apart(
             raise TrigpointError(f"ID {row[0]} is malformed or out of place: word {len(words) + 1} is next", path, line)
         extras.append((len(words), row))
     if covered > len(words) or not words:
-        raise TrigpointError("the sentence lacks words that its IDs call for", path, range_line or lines[0])
+        raise TrigpointError("the sentence lacks words that its IDs call for", path, max(range_line, lines[0]))
     return words, word_lines, tuple(extras)
 
 

@@ -27,7 +27,7 @@ _ALWAYS_UNPACKED = 1 << 26  # bytes
 _MAX_PARAGRAPH = 1 << 23  # characters
 _EMPTY_LINES = re.compile(r"(\n\s*(?=\n))")
 _RETURNS = re.compile(r"(?<!\r)\r++(?=\n)")
-_BLOCK = 1 << 22  # bytes
+_BLOCK, _LATER_BLOCK = 1 << 22, 1 << 17  # bytes; the first shows the encoding, and the rest fit the processor's cache
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # more 8-bit candidates make Western text guesswork
 
 
@@ -118,7 +118,7 @@ def _decoded_blocks(path: Path) -> Iterator[str]:
             )
         decoder = codecs.getincrementaldecoder(match.encoding)()
         yield decoder.decode(block).removeprefix("\ufeff")
-        while block := stream.read(_BLOCK):
+        while block := stream.read(_LATER_BLOCK):
             yield decoder.decode(block)
         yield decoder.decode(b"", final=True)
 

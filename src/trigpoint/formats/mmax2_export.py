@@ -7,7 +7,7 @@ from pathlib import Path
 
 from trigpoint.corpus.brackets import Phrase, TreeTuple
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row
+from trigpoint.corpus.sentence import Row
 from trigpoint.formats.mmax2_folder import PHRASES, SENTENCES, namespace, save_project
 from trigpoint.formats.mmax2_words import words_of_line
 from trigpoint.formats.xml import child

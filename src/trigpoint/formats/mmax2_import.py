@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from trigpoint.corpus.brackets import MAX_DEPTH, Bracket, Phrase, Tree, TreeTuple, cross, pieces_of
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row
+from trigpoint.corpus.sentence import Row
 from trigpoint.formats.mmax2_folder import PHRASES
 from trigpoint.formats.mmax2_project import Markable, Project, read_project
 from trigpoint.formats.mmax2_words import bare_tree, is_placeholder, row_of

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from trigpoint.corpus.brackets import Tree
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row
-from trigpoint.corpus.sentence import BLANK, Sentence
+from trigpoint.corpus.sentence import BLANK, Row, Sentence
 from trigpoint.formats.conllu import format_sentence, parse_sentence
 from trigpoint.formats.xml import Element
 from trigpoint.text.spelling import checksum

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import Sentence
-from trigpoint.formats.conllu import forms_in, parse_sentence
+from trigpoint.formats.conllu import parse_sentence
 from trigpoint.formats.plain import require_within_limits
 from trigpoint.text.tokenizer import short_code, split_at_spaces, tokenizer_for
 
@@ -34,11 +34,8 @@ class Reading:
         return sentence.with_comment("sent_id", row_id) if row_id else sentence
 
     def words(self, text: str, line: int) -> list[str]:
-        """Much faster than `sentence`, but finds no faults in CoNLL-U."""
-        if not self.plain:
-            words = forms_in(text)
-        else:
-            words = split_at_spaces(text) if self.pretokenized else tokenizer_for(self.language).words(text)
+        """Of a row of plain text; much faster than `sentence`."""
+        words = split_at_spaces(text) if self.pretokenized else tokenizer_for(self.language).words(text)
         require_within_limits(words, len(text), self.path, line)
         return words
 

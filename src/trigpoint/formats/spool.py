@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from trigpoint.corpus.arrays import Ints, gather, offsets_of
+from trigpoint.corpus.arrays import Ints, offsets_of, runs
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.joining import Listing, Rows, joined_rows, strings
 from trigpoint.corpus.links import Links
@@ -23,9 +23,9 @@ WHOLE_ROWS = 30_000  # a corpus up to this size is worked on in memory
 SHARD_ROWS = 5_000
 _RUN = 100  # rows; a sample is drawn in runs, so that slipped stretches show in it
 _IN_MEMORY = 1 << 24  # bytes of an input
-_BATCH = 2_000  # records
+_BATCH = 250  # records; few enough to stay in the processor's cache
 # So many entries with each of these are in every sample: corrections, and any kind of annotation, however rare.
-_RARE_MARKS, _NOTED = ("checked = yes", "Arg=", "Span=", "\t0\t"), 500
+_RARE_MARKS, _NOTED = (b"checked = yes", b"Arg=", b"Span=", b"\t0\t"), 500
 
 
 class Part(NamedTuple):
@@ -45,6 +45,9 @@ class Part(NamedTuple):
         own, records = self.reading, zip(self.ids, self.lines.tolist(), self.texts, strict=True)
         return Text(own.language, own.path, list(map(own.sentence, records)), own.plain, own.has_marks)
 
+    def side(self, ids: list[str]) -> Side:
+        return Side(text := self.text(), ids, rows_of(text, offsets_of(self.sizes)[:-1], self.sizes))
+
 
 @dataclass(frozen=True)
 class Shard:
@@ -53,8 +56,7 @@ class Shard:
     links: Mapping[int, Links] = field(default_factory=dict)  # that the user supplied for some inputs
 
     def sides(self) -> list[Side]:
-        texts = ((part.text(), offsets_of(part.sizes)[:-1], part.sizes) for part in self.parts)
-        return [Side(text, self.ids, rows_of(text, starts, sizes)) for text, starts, sizes in texts]
+        return [part.side(self.ids) for part in self.parts]
 
     def digest(self) -> str:
         """Of the content alone: where it stands in its files changes no result."""
@@ -71,16 +73,16 @@ class _Spool:
     def __init__(self, reading: Reading, records: Iterable[Record], file: IO[bytes]) -> None:
         self.reading, self._file = reading, file
         ids, lines, sizes, remaining = [strings([])], [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], iter(records)
-        noted: dict[str, list[int]] = {} if reading.plain else {mark: [] for mark in _RARE_MARKS}
+        noted: dict[bytes, list[int]] = {} if reading.plain else {mark: [] for mark in _RARE_MARKS}
         for batch in track(iter(lambda: list(islice(remaining, _BATCH)), []), f"Reading {reading.path.name}"):
             own_ids, own_lines, texts = zip(*batch, strict=True)
-            whole = "\0".join([*texts, ""])
+            encoded = list(map(str.encode, texts))
+            file.write(whole := b"\0".join([*encoded, b""]))
             for mark, found in noted.items():
                 if len(found) < _NOTED and mark in whole:
-                    found += [(len(ids) - 1) * _BATCH + n for n, text in enumerate(texts) if mark in text]
+                    found += [(len(ids) - 1) * _BATCH + n for n, text in enumerate(encoded) if mark in text]
                     del found[_NOTED:]
-            file.write(data := whole.encode())
-            sizes.append(np.diff(np.flatnonzero(np.frombuffer(data, np.uint8) == 0), prepend=-1))
+            sizes.append(np.fromiter(map(len, encoded), np.int64) + 1)
             ids.append(strings(own_ids))
             lines.append(np.array(own_lines))
         file.flush()
@@ -93,7 +95,7 @@ class _Spool:
         return np.diff(self._offsets)
 
     def part(self, starts: Ints, sizes: Ints) -> Part:
-        entries = gather(np.stack([starts, starts + sizes], 1).ravel(), 2 * np.arange(len(starts)))[1]
+        entries = runs(starts, sizes)
         pieces = []
         for run in np.split(entries, np.flatnonzero(np.diff(entries) != 1) + 1) if len(entries) else []:
             self._file.seek(self._offsets[run[0]])
@@ -137,10 +139,10 @@ class Corpus:
 
     def sample(self, size: int, seed: int) -> Ints:
         """About so many rows, in order; a smaller sample is part of a larger one. Rows that are empty do not count."""
-        runs = np.random.default_rng(seed).permutation(-(-len(self) // _RUN))
+        order = np.random.default_rng(seed).permutation(-(-len(self) // _RUN))
         lead = self._spools[0].lengths[self._rows[0].starts] > 1
-        filled = np.cumsum(np.add.reduceat(lead, np.arange(0, len(self), _RUN), dtype=np.int64)[runs])
-        rows = (runs[: np.searchsorted(filled, size) + 1, None] * _RUN + np.arange(_RUN)).ravel()
+        filled = np.cumsum(np.add.reduceat(lead, np.arange(0, len(self), _RUN), dtype=np.int64)[order])
+        rows = (order[: np.searchsorted(filled, size) + 1, None] * _RUN + np.arange(_RUN)).ravel()
         rows = rows[rows < len(self)]
         noted = [np.flatnonzero(np.isin(own.starts, s.noted)) for s, own in zip(self._spools, self._rows, strict=True)]
         return np.unique(np.concatenate([rows[lead[rows]], *noted]))

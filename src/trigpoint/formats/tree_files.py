@@ -11,10 +11,10 @@ from trigpoint.corpus.brackets import Tree, TreeTuple, with_links
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.constituents import lean_tree
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row, Side, Text, join, require_equal_lengths
+from trigpoint.corpus.parallel import Side, Text, join, require_equal_lengths
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
-from trigpoint.corpus.sentence import BLANK, Sentence
+from trigpoint.corpus.sentence import BLANK, Row, Sentence
 from trigpoint.formats.files import report_losses, require_writable, write_chunks
 from trigpoint.formats.inputs import TREE_FORMATS, Input, open_corpus
 from trigpoint.formats.lean import read_lean, write_lean

@@ -1,36 +1,25 @@
-"""The labels that a parser can give, and a sentence's annotation as numbers."""
+"""The labels that a parser can give."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, count, pairwise, repeat
-from typing import NamedTuple, Self
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
 from trigpoint.corpus.arguments import marked_arguments
-from trigpoint.corpus.arrays import Bools, Floats, Ints
-from trigpoint.corpus.schemes import UD_RELATIONS, UPOS, Scheme, ud_function
-from trigpoint.corpus.sentence import BLANK, NO_HEAD, Column, Sentence
+from trigpoint.corpus.arrays import Bools, Floats
+from trigpoint.corpus.schemes import UD_RELATIONS, UPOS, Scheme
+from trigpoint.corpus.sentence import BLANK, Column, Sentence
 
 UNKNOWN = -1
 OTHER = "dep"
 _MOST_FEATURES = 200
 _REMEMBERED = 1 << 14  # labels
 _UD_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*")
-
-
-class Annotation(NamedTuple):
-    """A partial analysis. A word may have no arc or several; an arc's relation is a distribution, or all zeros."""
-
-    dependents: Ints  # counted from 0
-    heads: Ints  # counted from 1, with 0 for the root
-    weights: Floats
-    relations: Floats  # [arcs, relations]
-    tags: Ints  # of each word, or UNKNOWN
-    features: Ints | None  # [words, features]: 0 or 1
 
 
 @dataclass(frozen=True)
@@ -64,50 +53,10 @@ class Inventory:
         return np.array([bool(function) for function in self.functions])
 
     @cached_property
-    def _numbers(self) -> tuple[dict[str, int], ...]:
-        return tuple({name: n for n, name in enumerate(names)} for names in (self.relations, self.tags))
-
-    @cached_property
-    def _relation_rows(self) -> Floats:
-        """One row for each relation, then one for an argument of unknown function, then one for no relation."""
-        any_argument = self.is_argument / max(self.is_argument.sum(), 1)
-        return np.vstack([np.eye(len(self.relations)), any_argument, 0 * any_argument], dtype=np.float32)
-
-    @cached_property
     def relation_number(self) -> Callable[[str], int]:
         """Of a relation, or else of its main type, or else UNKNOWN."""
-        numbers = self._numbers[0]
+        numbers = {name: number for number, name in enumerate(self.relations)}
         return lru_cache(_REMEMBERED)(lambda name: numbers.get(name, numbers.get(name.partition(":")[0], UNKNOWN)))
-
-    @cached_property
-    def _feature_row(self) -> Callable[[str], bytes]:
-        return lru_cache(_REMEMBERED)(lambda items: bytes(map(set(items.split("|")).__contains__, self.features)))
-
-    def annotation(self, sentence: Sentence, scheme: Scheme, *, whole: bool, with_features: bool) -> Annotation:
-        """Unless the sentence's scheme is this inventory's (`whole`), only its arguments are taken."""
-        arcs: list[tuple[int, int, float, int]] = []
-        is_marked = not whole or (scheme.reads_marks and sentence.has_marks)
-        arguments = scheme.arguments(sentence) if is_marked else []
-        for predicate, word, function, score in arguments:
-            function = ud_function(function)
-            is_in_tree = (
-                whole and sentence.head[word] == predicate + 1 and scheme.function(sentence.deprel[word]) == function
-            )
-            relation = self.relation_number(sentence.deprel[word] if is_in_tree else function)
-            arcs.append((word, predicate + 1, score, len(self.relations) if relation == UNKNOWN else relation))
-        if whole:
-            taken, labels = {argument.word for argument in arguments}, set(sentence.deprel)
-            numbers = {r: UNKNOWN if is_marked and scheme.function(r) else self.relation_number(r) for r in labels}
-            tree = zip(count(), sentence.head, repeat(1.0), map(numbers.__getitem__, sentence.deprel))
-            arcs += [arc for arc in tree if arc[1] != NO_HEAD and arc[0] not in taken]
-        columns = np.fromiter(chain.from_iterable(arcs), np.float32).reshape(-1, 4).T
-        dependents, heads, _, relations = columns.astype(int)
-        tags = np.fromiter(map(self._numbers[1].get, sentence.upos, repeat(UNKNOWN)), np.int64)
-        features = None
-        if whole and with_features:
-            features = np.frombuffer(b"".join(map(self._feature_row, sentence.feats)), np.uint8)
-            features = features.reshape(len(sentence), len(self.features))
-        return Annotation(dependents, heads, columns[2], self._relation_rows[relations], tags, features)
 
     def feats(self, probabilities: Floats) -> Column:
         """The FEATS column: for each name, its likeliest value, if that is likelier than not."""

@@ -1,9 +1,11 @@
 """Word and character features: what a model sees of a word without an encoder."""
 
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -15,6 +17,7 @@ from trigpoint.text.spelling import folded
 SLOTS = 15
 ABSENT = 0
 _LEAST_COUNT = 2
+_REMEMBERED = 1 << 17  # words
 _MOST_FEATURES = 200_000
 
 
@@ -53,10 +56,15 @@ class Lexicon:
         return cls(["", *(name for name, count in counts.most_common(_MOST_FEATURES) if count >= _LEAST_COUNT)])
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.names)}
+    def _numbers(self) -> Callable[[str, str], bytes]:
+        """Of a word in a language. The same words come up in shard after shard."""
+        numbers = {name: number for number, name in enumerate(self.names)}
+
+        def of_word(word: str, language: str) -> bytes:
+            return array("i", map(numbers.get, features_of(word, language), repeat(ABSENT))).tobytes()
+
+        return lru_cache(_REMEMBERED)(of_word)
 
     def by_type(self, tokens: Tokens, language: str) -> Ints:
         """[types, SLOTS]"""
-        numbers = [self._numbers.get(name, ABSENT) for word in tokens.types for name in features_of(word, language)]
-        return np.array(numbers, np.int32).reshape(-1, SLOTS)
+        return np.frombuffer(b"".join(map(self._numbers, tokens.types, repeat(language))), np.intc).reshape(-1, SLOTS)

@@ -10,11 +10,12 @@ import torch
 
 from trigpoint.corpus.arrays import Floats, Ints, normalised
 from trigpoint.formats.stored import Arrays, open_model, prefixed, save_model, unprefixed
+from trigpoint.models.annotations import Annotation
 from trigpoint.models.beliefs import Beliefs, Calibration
 from trigpoint.models.biaffine import Biaffine, Lesson, Scores
 from trigpoint.models.compatibility import CANDIDATES, Compatibility
 from trigpoint.models.encoder import Encoder
-from trigpoint.models.inventory import Annotation, Inventory
+from trigpoint.models.inventory import Inventory
 from trigpoint.models.lexical import Lexicon
 from trigpoint.models.reader import Noise, Words, padded
 from trigpoint.models.training import Ensemble, fast_arithmetic, run_batches

@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from trigpoint.corpus.arrays import Ints
+from trigpoint.corpus.arrays import Ints, offsets_of
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.models.lexical import ABSENT
 from trigpoint.models.linear import narrow_type
@@ -83,12 +83,19 @@ def padded(rows: Sequence[NDArray[Value]]) -> NDArray[Value]:
     return batch
 
 
+def padded_places(offsets: Ints, rows: Ints) -> Ints:
+    """[rows, items]: the places of some rows' items, filled up with -1."""
+    starts, ends = offsets[rows, None], offsets[rows + 1, None]
+    places = starts + np.arange(padded_length(int((ends - starts).max())))
+    return np.where(places < ends, places, -1)
+
+
 class Reader(nn.Module):
     """Spelling features and encoder states, added up and passed through bidirectional LSTMs with shortcuts."""
 
     def __init__(self, features: int, state_size: int, width: int) -> None:
         super().__init__()
-        self.spelling = nn.EmbeddingBag(features, EMBEDDING, mode="sum", padding_idx=ABSENT, sparse=True)
+        self.spelling = nn.EmbeddingBag(features, EMBEDDING, mode="sum", sparse=True)
         nn.init.normal_(self.spelling.weight, std=0.02)
         self.from_spelling = nn.Linear(EMBEDDING, width)
         self.from_states = nn.Linear(state_size, width) if state_size else None
@@ -107,7 +114,9 @@ class Reader(nn.Module):
         kept = noise.kept(features.shape, _FEATURE_DROPOUT) & noise.kept((size, length, 1), _WORD_DROPOUT)
         if self.from_states:
             kept &= noise.kept((size, 1, 1), _SPELLING_DROPOUT)
-        spelled = self.spelling(torch.from_numpy(np.where(kept, features, ABSENT)).flatten(0, 1))
+        kept &= features != ABSENT  # several times as fast as torch's own `padding_idx`
+        bags = offsets_of(kept.sum(2).ravel())[:-1]
+        spelled = self.spelling(torch.from_numpy(features[kept]).long(), torch.from_numpy(bags))
         vectors = self.from_spelling(noise(spelled)).view(size, length, -1).float()
         if self.from_states:
             states = torch.from_numpy(padded([words.encoded.states for words in batch if words.encoded]))

@@ -8,12 +8,14 @@ from itertools import pairwise
 import numpy as np
 
 from trigpoint.corpus.arguments import marked_arguments, marked_unsure
+from trigpoint.corpus.columns import Columns
 from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.provenance import STAMP, is_corrected, stamped, users_part, without
 from trigpoint.corpus.schemes import Scheme
 from trigpoint.corpus.sentence import NO_HEAD, Sentence, words_of
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.progress import track
+from trigpoint.models.annotations import Annotations
 from trigpoint.models.beliefs import OTHER_LANGUAGE, OWN_LANGUAGE, annotated
 from trigpoint.models.biaffine import Lesson
 from trigpoint.models.compatibility import Compatibility
@@ -42,11 +44,9 @@ def words_for(lexicon: Lexicon, language: str, sentences: Sequence[Sentence], en
 def lessons_of(
     parser: Parser, language: str, sentences: Sequence[Sentence], scheme: Scheme, encoder: Encoder | None
 ) -> list[Lesson]:
-    with_features = has_features(sentences)
-    return [
-        parser.lesson(words, parser.inventory.annotation(sentence, scheme, whole=True, with_features=with_features))
-        for words, sentence in zip(words_for(parser.lexicon, language, sentences, encoder), sentences, strict=True)
-    ]
+    columns, texts = Columns.of([(s,) for s in sentences]), words_for(parser.lexicon, language, sentences, encoder)
+    annotations = Annotations.of(columns, scheme, parser.inventory, whole=True, with_features=has_features(sentences))
+    return [parser.lesson(words, annotations[number]) for number, words in enumerate(texts)]
 
 
 def train_parser(

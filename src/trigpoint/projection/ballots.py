@@ -5,16 +5,18 @@ Every array starts with the axis of the sentences, and is filled up with zeros.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from trigpoint.corpus.arrays import Floats, Ints, normalised
 from trigpoint.corpus.schemes import UPOS
+from trigpoint.execution.compiled import kernel
+from trigpoint.models.annotations import Annotation
 from trigpoint.models.beliefs import Beliefs
 from trigpoint.models.biaffine import Lesson
-from trigpoint.models.inventory import Annotation, Inventory
+from trigpoint.models.inventory import Inventory
 from trigpoint.models.reader import Words
 
 # An answer's odds are multiplied by its votes plus this, so a word without votes is left to the network.
@@ -60,7 +62,7 @@ class Tally(NamedTuple):
         return votes
 
     def relations_under(self, heads: Ints) -> Floats:
-        return np.asarray((self.on_dependent * _of_each(self.on_head, heads)) @ self.relations)
+        return _relations_under(self.on_dependent.mT, self.on_head.mT, self.relations, np.ascontiguousarray(heads))
 
 
 @dataclass
@@ -86,6 +88,8 @@ class Votes:
 
     def on_words(self, arcs: Floats, tags: Floats, features: Floats) -> tuple[Floats, Floats, Floats]:
         self._tallies = [Tally.of(ballot, tags) for ballot in self.ballots]
+        anywhere = (tally.on_dependent @ tally.relations for tally in self._tallies)
+        self._under_any_head = sum(anywhere, 2 * self._floor(_RELATION_FLOOR))
         arcs = arcs * (sum(tally.arcs for tally in self._tallies) + self._floor(_ARC_FLOOR))
         tags = normalised(tags * (self._tag_votes() + self._floor(_TAG_FLOOR)))
         with_features = [(b, b.annotation.features) for b in self.ballots if b.annotation.features is not None]
@@ -105,15 +109,14 @@ class Votes:
         return arcs
 
     def on_relations(self, heads: Ints, relations: Floats) -> tuple[Floats, Floats]:
-        under_head = np.sum([tally.relations_under(heads) for tally in self._tallies], 0)
-        anywhere = sum(tally.on_dependent @ tally.relations for tally in self._tallies)
-        relations = normalised(relations * ((under_head + anywhere) / 2 + self._floor(_RELATION_FLOOR)))
+        under_head = reduce(np.add, (tally.relations_under(heads) for tally in self._tallies))
+        relations = normalised(relations * (under_head + self._under_any_head))
         for place, given in self.given.items():
             is_labelled = given.relations.any(1)
             relations[place, given.dependents[is_labelled]] = given.relations[is_labelled]
-        return relations, under_head / np.maximum(self._total, 1) @ self.inventory.is_argument.astype(np.float32)
+        return relations, under_head @ self.inventory.is_argument.astype(np.float32) / np.maximum(self._total[:, 0], 1)
 
-    @property
+    @cached_property
     def _total(self) -> Floats:
         return np.asarray(sum(ballot.weights for ballot in self.ballots))
 
@@ -137,6 +140,20 @@ def lesson_from(words: Words, beliefs: Beliefs) -> Lesson:
     return Lesson(
         words, heads, np.take_along_axis(arcs, heads, 1), relations, tags, beliefs.features.astype(np.float16)
     )
+
+
+@kernel
+def _relations_under(on_dependent: Floats, on_head: Floats, relations: Floats, heads: Ints) -> Floats:
+    """With the source's arcs before the target's words. Few of those pairs are linked."""
+    votes = np.zeros((*heads.shape, relations.shape[2]), np.float32)
+    for place in range(len(heads)):
+        for arc in range(relations.shape[1]):
+            for word in range(heads.shape[1]):
+                weight = on_dependent[place, arc, word] * on_head[place, arc, heads[place, word]]
+                if weight > 0:
+                    for relation in range(relations.shape[2]):
+                        votes[place, word, relation] += weight * relations[place, arc, relation]
+    return votes
 
 
 def _of_each(values: Floats, chosen: Ints) -> Floats:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -57,7 +57,7 @@ class Evidence:
         workers: int,
     ) -> Self:
         """`supplied` has links from the target to some sources. The aligner is for the target and the others."""
-        tokens = [side.tokens() for side in (target, *(source.side for source in sources))]
+        tokens = [target.tokens(), *(source.side.columns.form for source in sources)]
         order = np.random.default_rng(aligner.seed).permutation(len(target.rows))
         learning_rows = order[tokens[0].lengths[order] > 0][:LEARNING_ROWS]
         kept = set(learning_rows.tolist() if learns else ())
@@ -77,20 +77,11 @@ class Evidence:
         by_source = [links[n] for n in range(len(sources))]
         return cls(target, sources, tokens, by_source, states, learning_rows, set(supplied), slips)
 
-    def of_sources(self, chosen: Sequence[int]) -> Self:
-        """For raw projection from only some of the sources."""
-        sources, links = [self.sources[n] for n in chosen], [self.links[n] for n in chosen]
-        return replace(
-            self, sources=sources, links=links, tokens=[self.tokens[0], *(self.tokens[n + 1] for n in chosen)]
-        )
-
     def matrix(self, source: int, row: int) -> Floats:
         """The links of a row: [target words, source words]."""
         own, other = self.tokens[0].offsets, self.tokens[source + 1].offsets
         return self.links[source].matrix(row, own[row + 1] - own[row], other[row + 1] - other[row])
 
-    def argument_ballots(self, row: int) -> dict[int, Ballot]:
-        """From each source that has analysed the row, and is linked to it."""
-        found = {n: source.arguments(row) for n, source in enumerate(self.sources) if source.has_syntax}
-        is_linked = [links.offsets[row + 1] > links.offsets[row] for links in self.links]
-        return {n: (own, self.matrix(n, row)) for n, own in found.items() if own and is_linked[n]}
+    def ballots(self) -> dict[int, Ballot]:
+        """From each source that has syntax."""
+        return {n: source.ballot(self.links[n]) for n, source in enumerate(self.sources) if source.has_syntax}

@@ -1,36 +1,40 @@
 """Writing raw projections onto the target's sentences."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from trigpoint.corpus.arguments import with_arguments
-from trigpoint.corpus.parallel import Row
+from trigpoint.corpus.arguments import Argument, with_arguments
+from trigpoint.corpus.columns import Arguments
 from trigpoint.corpus.provenance import is_corrected
 from trigpoint.corpus.rows import merged, stretches
 from trigpoint.corpus.schemes import UD
-from trigpoint.corpus.sentence import words_of
+from trigpoint.corpus.sentence import Row, Sentence, words_of
 from trigpoint.corpus.spans import Span, has_spans, spans_of, tags_of, with_spans
 from trigpoint.projection.evidence import Evidence
-from trigpoint.projection.raw import Ballot
-from trigpoint.projection.sources import RowArguments
 from trigpoint.projection.span_habits import habitual_spans
 from trigpoint.projection.spans import span_votes
 from trigpoint.text.spelling import is_punctuation
 
 
-def with_raw_arguments(
-    sentences: Row, evidence: Evidence, row: int, method: Callable[[Sequence[Ballot]], RowArguments]
-) -> Row:
+def with_raw_arguments(rows: Sequence[Row], found: Arguments) -> list[Row]:
     """A pair whose words are in different sentences is no argument. The user's own annotation overrides."""
-    found, written = method(list(evidence.argument_ballots(row).values())), []
-    for sentence, start, end in stretches(sentences):
-        arguments = [a.shifted(-start) for a in found.arguments if start <= a.predicate < end and start <= a.word < end]
-        unsure = [(p - start, w - start) for p, w in found.unsure if start <= p < end and start <= w < end]
-        if sentence.has_tree and not sentence.has_marks:
-            written.append(with_arguments(sentence, UD.arguments(sentence)))
-        else:
-            is_users = sentence.has_marks or is_corrected(sentence)
-            written.append(sentence if is_users else with_arguments(sentence, arguments, unsure))
-    return tuple(written)
+    return [
+        tuple([_with_arguments(*stretch, arguments, unsure) for stretch in stretches(row)])
+        for row, (arguments, unsure) in zip(rows, found.by_row(), strict=True)
+    ]
+
+
+def _with_arguments(
+    sentence: Sentence, start: int, end: int, arguments: list[Argument], unsure: list[tuple[int, int]]
+) -> Sentence:
+    if sentence.has_marks:
+        return sentence
+    if sentence.has_tree:
+        return with_arguments(sentence, UD.arguments(sentence))
+    if is_corrected(sentence):
+        return sentence
+    arguments = [a.shifted(-start) for a in arguments if start <= a.predicate < end and start <= a.word < end]
+    unsure = [(p - start, w - start) for p, w in unsure if start <= p < end and start <= w < end]
+    return with_arguments(sentence, arguments, unsure)
 
 
 def with_projected_spans(rows: Sequence[Row], evidence: Evidence) -> list[Row]:

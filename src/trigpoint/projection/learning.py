@@ -19,7 +19,7 @@ from trigpoint.models.beliefs import Calibration
 from trigpoint.models.biaffine import Lesson
 from trigpoint.models.compatibility import Compatibility
 from trigpoint.models.distribution import initial_embeddings
-from trigpoint.models.inventory import Annotation, Inventory
+from trigpoint.models.inventory import Inventory
 from trigpoint.models.lexical import Lexicon
 from trigpoint.models.parser import Parser
 from trigpoint.models.reader import padded
@@ -81,8 +81,7 @@ class Learner(Voting):
     def learn(self) -> None:
         schedule, rows = self._schedule, self.evidence.learning_rows
         pieces = [piece for piece in self._pieces(rows) if len(piece.sentence) <= LONGEST_LESSON]
-        annotations = self._annotations(rows)
-        sources = {number: self._source_lessons(number, annotations) for number in self._teachers}
+        sources = {number: self._source_lessons(number) for number in self._teachers}
         gold = lessons_of(self.parser, self.evidence.target.text.language, self._gold, self._scheme, self._encoder)
         self.parser.ensemble.fit_scale([piece.words for piece in pieces[:200]])
         words = sum(len(piece.sentence) for piece in pieces)
@@ -96,31 +95,31 @@ class Learner(Voting):
                 [(lessons, own_passes * size), (gold, max(own_passes, 2) * gold_size), *mixture], self.workers, rate
             )
 
-        fit(self._raw_lessons(pieces, annotations) if schedule.raw_arcs else [], *schedule.first, 1.0)
+        fit(self._raw_lessons(pieces) if schedule.raw_arcs else [], *schedule.first, 1.0)
         # A round parses only as much as it will learn from, and the next goes on from there.
         in_turn, a_round = cycle(pieces), min(len(pieces), ceil(len(pieces) * schedule.later[0] * size / max(words, 1)))
         for _ in range(_ROUNDS):
-            self._weigh_sources(pieces[:_WEIGHED_ROWS], annotations)
+            self._weigh_sources(pieces[:_WEIGHED_ROWS])
             taught = list(islice(in_turn, a_round))
-            beliefs = self._parse(taught, annotations)
+            beliefs = self._parse(taught)
             lessons = [lesson_from(piece.words, own) for piece, own in zip(taught, beliefs, strict=True)]
             fit(lessons, *schedule.later, _LATER_RATE)
         # Only now: round after round, it would teach the parser to avoid every label that has rivals.
         self.parser.compatibility = Compatibility.of([*chain(*sources.values()), *gold], self.parser.inventory)
 
-    def _raw_lessons(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> list[Lesson]:
+    def _raw_lessons(self, pieces: list[Piece]) -> list[Lesson]:
         words = [piece.words for piece in pieces]
 
         def work(batch: list[int]) -> list[Lesson]:
-            votes = self._votes([pieces[number] for number in batch], annotations)
+            votes = self._votes([pieces[number] for number in batch])
             return list(votes.raw_lessons([words[number] for number in batch], self._schedule.raw_arcs))
 
         return run_batches(work, words, self.workers)
 
-    def _source_lessons(self, number: int, annotations: dict[int, list[Annotation]]) -> list[Lesson]:
+    def _source_lessons(self, number: int) -> list[Lesson]:
         lessons, rows = [], self.evidence.learning_rows
         for row, words in zip(rows.tolist(), self._words(number + 1, rows), strict=True):
-            whole = self.parser.lesson(words, annotations[row][number])
+            whole = self.parser.lesson(words, self._annotations[number][row])
             for sentence, start, end in stretches(self.evidence.sources[number].side.rows[row]):
                 if len(sentence) <= LONGEST_LESSON and (
                     whole.head_weights[start:end].any() or whole.tags[start:end].any()
@@ -129,13 +128,13 @@ class Learner(Voting):
                     lessons.append(Lesson(words.cut(start, end), heads, *(part[start:end] for part in whole[2:])))
         return lessons
 
-    def _weigh_sources(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> None:
+    def _weigh_sources(self, pieces: list[Piece]) -> None:
         """A source's weight follows the share of its votes that the parser, on its own, agrees with."""
         words = [piece.words for piece in pieces]
         beliefs = self.parser.parse(words, self.workers)
 
         def counted(batch: list[int]) -> list[Floats]:
-            votes = self._votes([pieces[number] for number in batch], annotations)
+            votes = self._votes([pieces[number] for number in batch])
             arcs = np.stack([Tally.of(ballot).arcs for ballot in votes.ballots], 1)
             agreed = np.take_along_axis(arcs, padded([beliefs[number].heads for number in batch])[:, None, :, None], 3)
             return list(np.stack([agreed.sum((2, 3)), arcs.sum((2, 3))], 1))

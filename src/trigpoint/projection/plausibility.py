@@ -25,9 +25,9 @@ class UsualTags(NamedTuple):
 
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
-        target, rows = evidence.tokens[0], (row for source in evidence.sources for row in source.side.rows)
+        target = evidence.tokens[0]
         types = Tokens.of([list(map(folded, target.types))]).ids[target.ids]
-        tags = Tokens.of(row[0].upos if len(row) == 1 else [tag for s in row for tag in s.upos] for row in rows)
+        tags = Tokens.concatenate([source.side.columns.upos for source in evidence.sources])
         counts, ends = np.zeros((len(target.types), len(tags.types))), list[tuple[Ints, Ints]]()
         for number, links in enumerate(evidence.links):
             own = types[target.offsets[links.row] + links.first]

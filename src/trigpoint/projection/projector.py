@@ -1,19 +1,19 @@
 """Projection from joined rows to annotated sentences: all of a small corpus, or one shard of a large one."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from trigpoint.alignment.aligner import Aligner
 from trigpoint.alignment.storage import described, restored
 from trigpoint.corpus.choices import Method
 from trigpoint.corpus.links import Links
-from trigpoint.corpus.parallel import Row, Side
-from trigpoint.corpus.sentence import Sentence
-from trigpoint.execution.progress import track
+from trigpoint.corpus.parallel import Side
+from trigpoint.corpus.sentence import Row, Sentence
+from trigpoint.formats.columns import side_in
+from trigpoint.formats.spool import Shard
 from trigpoint.formats.stored import Arrays, prefixed, unprefixed
 from trigpoint.models.pipelines import Parse, named_parser
 from trigpoint.projection import raw
@@ -21,7 +21,7 @@ from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.layers import with_projected_spans, with_raw_arguments
 from trigpoint.projection.plausibility import UsualTags, head_links
 from trigpoint.projection.source_features import with_source_features
-from trigpoint.projection.sources import RowArguments, Source
+from trigpoint.projection.sources import Source
 from trigpoint.projection.summary import Findings, confirmed_shares
 from trigpoint.projection.surroundings import Surroundings
 from trigpoint.projection.target import finished, prepared_target
@@ -95,8 +95,9 @@ class Projector:
     def learns(self) -> bool:
         return self.recipe.method == "learn" and any(source.teaches for source in self.sources)
 
-    def read(self, sides: Sequence[Side]) -> Material:
-        recipe, own = self.recipe, list(sides[1 : len(self.recipe.languages) + 1])
+    def read(self, shard: Shard) -> Material:
+        recipe, sides = self.recipe, [side_in(part, shard.ids) for part in shard.parts]
+        own = sides[1 : len(recipe.languages) + 1]
         for number, parse in self._parsers.items():
             own[number] = _parsed(prepared_side(own[number], split=not recipe.presplit), parse)
         if not self.sources:
@@ -135,7 +136,7 @@ class Projector:
         sentences = list(finished(evidence.target.rows, rows, written))
         return sentences, Findings.of(evidence, material.losses, written)
 
-    def _with_syntax(self, evidence: Evidence, learned: Learned) -> list[Row]:
+    def _with_syntax(self, evidence: Evidence, learned: Learned) -> Sequence[Row]:
         rows, is_consensus = evidence.target.rows, self.recipe.method == "consensus"
         if learned.parser:
             from trigpoint.projection.voting import Voting
@@ -143,18 +144,11 @@ class Projector:
             return Voting(evidence, learned.parser, learned.weights, self.workers).annotate()
         if not (voters := sum(source.has_syntax for source in self.sources)):
             return rows
-        usual, target = UsualTags.of(evidence), evidence.tokens[0]
-        methods: Iterable[Callable[[Sequence[raw.Ballot]], RowArguments]]
+        usual = UsualTags.of(evidence)
+        ballots = list(head_links(evidence, usual, hard=is_consensus).ballots().values())
         if is_consensus:
-            methods = [partial(raw.consensus, needed=self.recipe.agree or voters)] * len(rows)
-        else:
-            whole = Surroundings.of(target, usual)
-            methods = (partial(raw.vote, fit=whole.cut(*edges).fit) for edges in pairwise(target.offsets.tolist()))
-        revised = head_links(evidence, usual, hard=is_consensus)
-        return [
-            with_raw_arguments(rows[row], revised, row, method)
-            for row, method in enumerate(track(methods, "Projecting", len(rows)))
-        ]
+            return with_raw_arguments(rows, raw.consensus(ballots, self.recipe.agree or voters))
+        return with_raw_arguments(rows, raw.vote(ballots, Surroundings.of(evidence.tokens[0], usual).fit))
 
 
 def _parsed(side: Side, parse: Parse) -> Side:

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from trigpoint.corpus.parallel import Row
 from trigpoint.corpus.rows import merged, stretches
-from trigpoint.corpus.sentence import attributes, with_attributes
+from trigpoint.corpus.sentence import Row, attributes, with_attributes
 from trigpoint.projection.evidence import Evidence
 from trigpoint.projection.raw import LINKED
 

@@ -5,23 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from trigpoint.corpus.arguments import Argument, marked_unsure
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row, Side
+from trigpoint.corpus.links import Links
+from trigpoint.corpus.parallel import Side
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import Scheme, scheme_of
-from trigpoint.corpus.sentence import BLANK, Sentence, words_of
+from trigpoint.corpus.sentence import BLANK, NO_HEAD, Row, Sentence, words_of
 from trigpoint.corpus.spans import has_spans
 from trigpoint.models.inventory import has_features
+from trigpoint.projection.raw import Ballot
 from trigpoint.text.retokenise import retokenised
-
-
-@dataclass(frozen=True, slots=True)
-class RowArguments:
-    """Positions count through the whole row, however many sentences it has."""
-
-    arguments: list[Argument]
-    unsure: list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -64,14 +57,14 @@ class Source:
             rows.append((moved or Sentence.of(words),) if words else ())
         return replace(self, side=replace(self.side, rows=rows))
 
-    def arguments(self, row: int) -> RowArguments | None:
-        """None where the source has no analysis, which is not the same as finding no arguments."""
-        found, start, is_analysed = RowArguments([], []), 0, False
-        for sentence in self.side.rows[row]:
-            arguments = self.scheme.arguments(sentence)
-            unsure = marked_unsure(sentence) if self.scheme.reads_marks else []
-            found.arguments.extend([argument.shifted(start) for argument in arguments] if start else arguments)
-            found.unsure.extend([(predicate + start, word + start) for predicate, word in unsure])
-            is_analysed = is_analysed or bool(arguments or unsure) or sentence.has_heads
-            start += len(sentence)
-        return found if is_analysed else None
+    def ballot(self, links: Links) -> Ballot:
+        """`links` go from the target. A row without an analysis is not the same as one without arguments."""
+        found = self.scheme.arguments_in(columns := self.side.columns)
+        is_analysed = columns.rows_with(columns.head != NO_HEAD) | (found.pairs.lengths + found.unsure.lengths > 0)
+        return Ballot(found, links.transposed(), is_analysed & (links.lengths > 0))
+
+    @property
+    def annotated_rows(self) -> int:
+        columns = self.side.columns
+        is_annotated = (columns.head != NO_HEAD) | columns.upos.mapped(BLANK.__ne__, bool) | self.has_spans
+        return int((columns.rows_with(is_annotated) | (columns.marks.pairs.lengths > 0)).sum())

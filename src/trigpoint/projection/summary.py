@@ -56,10 +56,7 @@ class Findings:
             "linked": int(is_linked.any(0).sum()),
         }
         sources = [
-            {
-                "analysed": sum(any(s.is_annotated or source.has_spans for s in row) for row in source.side.rows),
-                "linked": int(own.sum()),
-            }
+            {"analysed": source.annotated_rows, "linked": int(own.sum())}
             for source, own in zip(evidence.sources, is_linked, strict=True)
         ]
         ids = [(float(by_row[row]), evidence.target.ids[row]) for row in weakest]
@@ -123,13 +120,12 @@ def added_up(parts: Iterable[Mapping[str, int]]) -> Counter[str]:
 
 
 def confirmed_shares(evidence: Evidence) -> list[float | None]:
-    projected, confirmed = Counter[int](), Counter[int]()
-    for row in evidence.learning_rows[:SAMPLED_ROWS].tolist():
-        alone = {
-            n: {a[:2] for a in consensus([ballot], 1).arguments} for n, ballot in evidence.argument_ballots(row).items()
-        }
-        votes = Counter(pair for pairs in alone.values() for pair in pairs)
-        for number, pairs in alone.items() if len(alone) > 1 else ():
-            projected[number] += len(pairs)
-            confirmed[number] += sum(votes[pair] > 1 for pair in pairs)
-    return [percent(confirmed[number], projected[number]) for number in range(len(evidence.sources))]
+    """Of each source's arguments in a sample of the rows that another source votes on too."""
+    ballots, rows = evidence.ballots(), evidence.learning_rows[:SAMPLED_ROWS]
+    rows = rows[sum((ballot.is_cast[rows] for ballot in ballots.values()), np.zeros(len(rows))) > 1]
+    alone = {number: consensus([ballot], 1).pairs.select(rows).keys for number, ballot in ballots.items()}
+    shares: list[float | None] = [None] * len(evidence.sources)
+    for number, own in alone.items():
+        others = [keys for other, keys in alone.items() if other != number]
+        shares[number] = percent(int(np.isin(own, np.concatenate([own[:0], *others])).sum()), len(own))
+    return shares

@@ -1,11 +1,11 @@
 """What the target's own word order says against a projected argument, judged by the tags that its words usually get."""
 
-from math import exp
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from trigpoint.corpus.arrays import Bools, Floats
+from trigpoint.corpus.arrays import Bools, Floats, Ints
+from trigpoint.corpus.links import Links
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.projection.plausibility import UsualTags
 from trigpoint.text.spelling import is_punctuation
@@ -17,8 +17,9 @@ _OBLIQUE, _NO_HEAD, _VERBS_BETWEEN = 4.0, 1.2, 0.7  # what each takes from the l
 
 
 class Surroundings(NamedTuple):
-    """Each array has a value for each running word."""
+    """The last three arrays have a value for each running word."""
 
+    offsets: Ints  # of the rows
     is_oblique: Floats  # the chance that an adposition governs it
     is_no_head: Floats
     is_verb: Floats
@@ -34,16 +35,16 @@ class Surroundings(NamedTuple):
         modifier = usual.share(*_MODIFIERS)
         after = _reached(adposition * comes_first, modifier, np.roll(is_last, 1))
         before = _reached((adposition * ~comes_first)[::-1], modifier[::-1], is_last[::-1])[::-1]
-        return cls(np.maximum(after, before), usual.share(*_NO_HEADS), usual.share("VERB"))
+        return cls(text.offsets, np.maximum(after, before), usual.share(*_NO_HEADS), usual.share("VERB"))
 
-    def cut(self, start: int, end: int) -> "Surroundings":
-        return Surroundings(*(values[start:end] for values in self))
-
-    def fit(self, predicate: int, word: int, function: str) -> float:
-        """From 0 to 1."""
-        between = self.is_verb[min(predicate, word) + 1 : max(predicate, word)].sum()
+    def fit(self, pairs: Links, functions: Tokens) -> Floats:
+        """From 0 to 1, for each pair of a predicate and a word."""
+        predicate, word = self.offsets[pairs.row] + [pairs.first, pairs.second]
+        verbs = np.r_[0, np.cumsum(self.is_verb)]
+        between = verbs[np.maximum(predicate, word)] - verbs[np.minimum(predicate, word) + 1]
         doubt = _NO_HEAD * self.is_no_head[word] + _VERBS_BETWEEN * between**0.5
-        return exp(-doubt - _OBLIQUE * self.is_oblique[word] * function.startswith(_NOMINAL_FUNCTIONS))
+        is_nominal = functions.mapped(lambda function: function.startswith(_NOMINAL_FUNCTIONS), bool)
+        return np.asarray(np.exp(-doubt - _OBLIQUE * self.is_oblique[word] * is_nominal))
 
 
 def _reached(adposition: Floats, modifier: Floats, is_first: Bools) -> Floats:

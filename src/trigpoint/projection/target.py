@@ -9,9 +9,9 @@ from pathlib import Path
 
 from trigpoint.corpus.arguments import marks_in
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Row, Side, Text
+from trigpoint.corpus.parallel import Side, Text
 from trigpoint.corpus.provenance import CHECKED, checked, is_corrected, stamped, users_part
-from trigpoint.corpus.sentence import Column, Sentence
+from trigpoint.corpus.sentence import Column, Row, Sentence
 from trigpoint.formats.conllu import forms_in, read_records
 from trigpoint.formats.inputs import Input
 from trigpoint.text.rows import prepared_side

@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from trigpoint.corpus.arguments import with_arguments
 from trigpoint.corpus.arrays import Ints
-from trigpoint.corpus.parallel import Row
-from trigpoint.corpus.rows import merged, stretches
+from trigpoint.corpus.columns import Columns
+from trigpoint.corpus.rows import stretches
 from trigpoint.corpus.schemes import UPOS, Scheme
-from trigpoint.corpus.sentence import Sentence
+from trigpoint.corpus.sentence import Row, Sentence
 from trigpoint.execution.progress import track
+from trigpoint.models.annotations import Annotation, Annotations
 from trigpoint.models.beliefs import Beliefs, Calibration, annotated
-from trigpoint.models.inventory import Annotation
 from trigpoint.models.parser import Parser
 from trigpoint.models.reader import Words, padded, padded_length, words_in
 from trigpoint.projection.ballots import Ballot, Votes
@@ -20,7 +21,7 @@ from trigpoint.projection.plausibility import UsualTags, head_links
 
 _WITH_ENCODER, _WITHOUT_ENCODER = Calibration(0.5, -0.85, 0.96, 0.8), Calibration(0.55, -0.85, 0.97, 0.5)
 _LEAST_SCORE = 0.45  # with an encoder; an argument adds to F only if its chance is over about half of F
-_ROWS_AT_ONCE = 2_000
+_ROWS_AT_ONCE = {True: 2_000, False: 6_000}  # with an encoder, whose states are large, and without
 
 
 @dataclass
@@ -47,6 +48,13 @@ class Voting:
         )
         self.parser, self.weights, self.workers = parser, weights, workers
         self._scheme = taught_scheme(evidence)
+        self._annotations = [
+            Annotations.of(
+                s.side.columns, s.scheme, parser.inventory, whole=s.scheme.is_ud, with_features=s.has_features
+            )
+            for s in evidence.sources
+        ]
+        self._has_vote = [own.says_anything() for own in self._annotations]
         self._spellings: dict[int, Ints] = {}
 
     def annotate(self) -> list[Row]:
@@ -54,10 +62,10 @@ class Voting:
         inventory, calibration = self.parser.inventory, _WITH_ENCODER if self.parser.encoder else _WITHOUT_ENCODER
         least_score = _LEAST_SCORE if self.parser.encoder else 0
         written: list[Row] = [()] * count
-        shards = np.array_split(np.arange(count), count // _ROWS_AT_ONCE + 1)
+        shards = np.array_split(np.arange(count), count // _ROWS_AT_ONCE[bool(self.parser.encoder)] + 1)
         for rows in track(shards, "Annotating", len(shards)):
             pieces = self._pieces(rows)
-            beliefs = self._parse(pieces, self._annotations(rows))
+            beliefs = self._parse(pieces)
             sentences = annotated([piece.sentence for piece in pieces], beliefs, inventory, calibration, least_score)
             for piece, sentence in zip(pieces, sentences, strict=True):
                 written[piece.row] += (sentence,)
@@ -77,47 +85,31 @@ class Voting:
             for sentence, start, end in stretches(self.evidence.target.rows[row])
         ]
 
-    def _annotations(self, rows: Ints) -> dict[int, list[Annotation]]:
-        """For each row, what each source says."""
-        return {
-            row: [
-                self.parser.inventory.annotation(
-                    merged(source.side.rows[row]),
-                    source.scheme,
-                    whole=source.scheme.is_ud,
-                    with_features=source.has_features,
-                )
-                for source in self.evidence.sources
-            ]
-            for row in rows.tolist()
-        }
+    def _ballot(self, number: int, rows: Ints, starts: Ints, lengths: Ints) -> Ballot:
+        annotation, found = self._annotations[number].batch(rows), self.evidence.links[number].select(rows)
+        row = found.row
+        words = found.first - starts[row]
+        inside = (words >= 0) & (words < lengths[row])
+        links = np.zeros((*annotation.tags.shape, padded_length(int(lengths.max()))), np.float32)
+        links[row[inside], found.second[inside], words[inside]] = found.probability[inside]
+        weights = (self._has_vote[number][rows] * self.weights[number]).astype(np.float32)[:, None, None]
+        return Ballot(annotation, links / np.maximum(links.sum(1, keepdims=True), 1), weights)
 
-    def _ballot(self, pieces: list[Piece], number: int, annotations: dict[int, list[Annotation]]) -> Ballot:
-        said = [annotations[piece.row][number] for piece in pieces]
-        whole = Annotation._make(None if column[0] is None else padded(column) for column in zip(*said, strict=True))
+    def _votes(self, pieces: list[Piece]) -> Votes:
         rows, starts, lengths = np.array([(piece.row, piece.start, len(piece.sentence)) for piece in pieces]).T
-        found = self.evidence.links[number].select(rows)
-        words = found.first - starts[found.row]
-        inside = (words >= 0) & (words < lengths[found.row])
-        links = np.zeros((*whole.tags.shape, padded_length(int(lengths.max()))), np.float32)
-        links[found.row[inside], found.second[inside], words[inside]] = found.probability[inside]
-        votes = np.array([len(own.heads) > 0 or (own.tags >= 0).any() for own in said])
-        weights = (votes * self.weights[number]).astype(np.float32)[:, None, None]
-        return Ballot(whole, links / np.maximum(links.sum(1, keepdims=True), 1), weights)
+        ballots = [self._ballot(number, rows, starts, lengths) for number in range(len(self.weights))]
+        firsts = self.evidence.tokens[0].offsets[rows] + starts
+        types = padded([self._types[first : first + length] for first, length in zip(firsts, lengths, strict=True)])
+        return Votes(ballots, self._usual_tags[types], self._given(pieces), self.parser.inventory)
 
-    def _votes(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> Votes:
-        ballots = [self._ballot(pieces, number, annotations) for number in range(len(self.weights))]
-        inventory, given, types = self.parser.inventory, {}, []
-        for place, piece in enumerate(pieces):
-            sentence, start = piece.sentence, self.evidence.tokens[0].offsets[piece.row] + piece.start
-            types.append(self._types[start : start + len(sentence)])
-            if sentence.is_annotated:
-                scheme = replace(self._scheme, reads_marks=not sentence.has_heads)  # a person's heads never move
-                given[place] = inventory.annotation(sentence, scheme, whole=True, with_features=False)
-        return Votes(ballots, self._usual_tags[padded(types)], given, inventory)
+    def _given(self, pieces: list[Piece]) -> dict[int, Annotation]:
+        """What a person has annotated. Their heads never move, so marks count only where there are none."""
+        if not (given := {place: piece.sentence for place, piece in enumerate(pieces) if piece.sentence.is_annotated}):
+            return {}
+        columns = Columns.of([(with_arguments(own, []) if own.has_heads else own,) for own in given.values()])
+        annotations = Annotations.of(columns, self._scheme, self.parser.inventory, whole=True, with_features=False)
+        return {place: annotations[number] for number, place in enumerate(given)}
 
-    def _parse(self, pieces: list[Piece], annotations: dict[int, list[Annotation]]) -> list[Beliefs]:
-        def votes(batch: list[int]) -> Votes:
-            return self._votes([pieces[number] for number in batch], annotations)
-
-        return self.parser.parse([piece.words for piece in pieces], self.workers, votes)
+    def _parse(self, pieces: list[Piece]) -> list[Beliefs]:
+        words = [piece.words for piece in pieces]
+        return self.parser.parse(words, self.workers, lambda batch: self._votes([pieces[number] for number in batch]))

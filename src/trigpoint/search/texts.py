@@ -7,9 +7,9 @@ import numpy as np
 from trigpoint.corpus.arrays import Bools, offsets_of
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.joining import joined_rows
-from trigpoint.corpus.parallel import Row
 from trigpoint.corpus.provenance import is_corrected
 from trigpoint.corpus.rows import merged
+from trigpoint.corpus.sentence import Row
 from trigpoint.formats.files import companion
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.stored import Arrays, prefixed

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from trigpoint.corpus.joining import part_ids
-from trigpoint.corpus.parallel import Row, Side, Text
-from trigpoint.corpus.sentence import BLANK, Sentence
+from trigpoint.corpus.parallel import Side, Text
+from trigpoint.corpus.sentence import BLANK, Row, Sentence
 from trigpoint.text.sentences import split_row
 
 log = logging.getLogger(__name__)

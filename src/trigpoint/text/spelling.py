@@ -11,6 +11,7 @@ from anyascii import anyascii
 from trigpoint.corpus.arrays import Bools, Ints
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+_in_ascii = lru_cache(maxsize=1 << 16)(anyascii)
 
 
 def folded(word: str) -> str:
@@ -20,9 +21,8 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFC", word).lower().translate(_INVISIBLE).replace("’", "'")
 
 
-@lru_cache(maxsize=1 << 16)
 def romanised(word: str) -> str:
-    return word.lower() if word.isascii() else anyascii(word).lower() or word
+    return word.lower() if word.isascii() else _in_ascii(word).lower() or word
 
 
 def is_punctuation(words: Sequence[str]) -> Bools:
