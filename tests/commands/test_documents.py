@@ -8,6 +8,7 @@ from support import SAMPLE, SOURCES, assert_valid, invented_bitext, sample, writ
 
 import trigpoint
 from trigpoint.formats.conllu import read_conllu
+from trigpoint.models.encoder import Encoder
 
 FIRST, SECOND, _ = invented_bitext(600)
 TEXTS = {language: [sentence.comment("text") for sentence in sample(language)] for language in ("de", "en", "nl")}
@@ -31,6 +32,15 @@ def test_merges_omissions_and_blank_lines(tmp_path, encoder):
     assert ([50, 51], [50]) in groups and ([350], []) in groups
     assert sum(group in groups for group in expected) > 0.98 * len(expected)
     assert aligned(tmp_path, FIRST, second, workers=1, encoder=encoder) == groups  # it knows neither language
+
+
+def test_the_encoder_reads_each_language_once(tmp_path, encoder, monkeypatch):
+    read, encode = [], Encoder.encode
+    monkeypatch.setattr(Encoder, "encode", lambda self, tokens: read.append(len(tokens)) or encode(self, tokens))
+    monkeypatch.setattr("trigpoint.alignment.sentences.pairs.LEAST_TRUST", 0)
+    texts = [FIRST, FIRST[:-1], FIRST[1:]]
+    assert ([300], [300], [299]) in aligned(tmp_path, *texts, encoder=encoder)
+    assert 3 * len(FIRST) < sum(read) < 3.5 * len(FIRST)
 
 
 def test_tuples_keep_the_languages_that_they_have(tmp_path):

@@ -51,8 +51,8 @@ class Encoder:
         glances: bool = False,
         precision: Precision | None = None,
     ) -> None:
-        folder, self._device, self._workers = encoder_folder(name), best_device(), workers
-        self.name = name
+        folder, self.name, self._workers = encoder_folder(name), name, workers
+        self._device = torch.device("cpu") if precision == "int8" else best_device()
         self._precision = precision or best_precision(self._device)
         try:
             config = read_config(folder)

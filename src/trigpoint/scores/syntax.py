@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from trigpoint.corpus.schemes import Scheme
 from trigpoint.corpus.sentence import BLANK, NO_HEAD, Sentence, attributes
@@ -69,17 +70,21 @@ class SyntaxCounts:
         self.judged += [(score, pair in expected) for pair, (_, score) in found.items()]
 
     def _add_words(self, gold: Sentence, output: Sentence) -> None:
-        for word in range(len(gold)):
-            is_attached = gold.head[word] == output.head[word] != NO_HEAD
-            relations = {sentence.deprel[word].partition(":")[0] for sentence in (gold, output)}
-            facts = {
-                "gold heads": gold.head[word] != NO_HEAD,
-                "heads": output.head[word] != NO_HEAD,
-                "gold tags": gold.upos[word] != BLANK,
-                "tags": output.upos[word] != BLANK,
-                "UAS": is_attached,
-                "LAS": is_attached and len(relations) == 1,
-                "UPOS": gold.upos[word] == output.upos[word] != BLANK,
-            }
-            self.words.update(name for name, holds in facts.items() if holds)
-            self.features = self.features.plus(*(attributes(s.feats[word]).items() for s in (gold, output)))
+        attached = [word for word, head in enumerate(gold.head) if head == output.head[word] != NO_HEAD]
+        facts = {
+            "gold heads": len(gold) - gold.head.count(NO_HEAD),
+            "heads": len(output) - output.head.count(NO_HEAD),
+            "gold tags": len(gold) - gold.upos.count(BLANK),
+            "tags": len(output) - output.upos.count(BLANK),
+            "UAS": len(attached),
+            "LAS": sum([gold.deprel[w].partition(":")[0] == output.deprel[w].partition(":")[0] for w in attached]),
+            "UPOS": sum([tag == other != BLANK for tag, other in zip(gold.upos, output.upos, strict=True)]),
+        }
+        self.words.update(facts)
+        by_word = map(_feature_matches, gold.feats, output.feats)
+        self.features = Matches._make(map(sum, zip(self.features, *by_word, strict=True)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _feature_matches(expected: str, found: str) -> Matches:
+    return Matches().plus(attributes(expected).items(), attributes(found).items())

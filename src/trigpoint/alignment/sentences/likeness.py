@@ -1,5 +1,7 @@
 """How much likelier a sentence's words are beside a run of the other document's sentences than anywhere nearby."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +11,7 @@ from trigpoint.alignment.sentences.bands import Band
 from trigpoint.corpus.arrays import Floats, Ints, offsets_of
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.compiled import kernel
+from trigpoint.execution.shards import in_order
 
 LONGEST_RUN = 5  # sentences
 _SHARPNESS = 14.0
@@ -29,28 +32,52 @@ class Matches(NamedTuple):
 
 
 def by_lexicon(
-    band: Band, first: Tokens, second: Tokens, words: tuple[hmm.Words, hmm.Words], lexicon: hmm.Lexicon
+    band: Band, first: Tokens, second: Tokens, words: tuple[hmm.Words, hmm.Words], lexicon: hmm.Lexicon, workers: int
 ) -> tuple[Matches, Matches]:
-    matches = Matches.empty(band, first), Matches.empty(band.transposed(), second)
-    _add_lexicon(*matches, words[0], first.ids, words[1], second.ids, lexicon)
-    return matches
+    def add(matches: tuple[Matches, Matches], rows: Ints) -> None:
+        _add_lexicon(*matches, rows, words[0], first.ids, words[1], second.ids, lexicon)
+
+    return _matches(band, first, second, add, workers)
 
 
-def by_vectors(band: Band, first: Tokens, second: Tokens, own: Floats, others: Floats) -> tuple[Matches, Matches]:
-    """`own` and `others` have a unit vector for each running word."""
-    matches = Matches.empty(band, first), Matches.empty(band.transposed(), second)
-    for row in range(len(first)):
-        start, end = second.offsets[band.low[row]], second.offsets[band.high[row]]
-        cosines = own[first.offsets[row] : first.offsets[row + 1]] @ others[start:end].T
-        _add_row(*matches, row, np.exp(np.float32(_SHARPNESS) * cosines), 0)
+def by_vectors(
+    band: Band, first: Tokens, second: Tokens, vectors: Sequence[Floats], workers: int
+) -> tuple[Matches, Matches]:
+    """`vectors` have a unit vector for each running word of the two texts."""
+
+    def add(matches: tuple[Matches, Matches], rows: Ints) -> None:
+        for row in rows.tolist():
+            start, end = second.offsets[band.low[row]], second.offsets[band.high[row]]
+            cosines = vectors[0][first.offsets[row] : first.offsets[row + 1]] @ vectors[1][start:end].T
+            _add_row(*matches, row, np.exp(np.float32(_SHARPNESS) * cosines), 0)
+
+    return _matches(band, first, second, add, workers)
+
+
+def _matches(
+    band: Band, first: Tokens, second: Tokens, add: Callable[[tuple[Matches, Matches], Ints], None], workers: int
+) -> tuple[Matches, Matches]:
+    """No two sentences of the first text add to the same sums, so they can do so in threads."""
+    matches, rows = (Matches.empty(band, first), Matches.empty(band.transposed(), second)), np.arange(len(first))
+    if workers == 1:
+        add(matches, rows)
+    else:
+        list(in_order(partial(add, matches), np.array_split(rows, 4 * workers), workers))
     return matches
 
 
 @kernel
 def _add_lexicon(
-    own: Matches, other: Matches, first: hmm.Words, ids: Ints, second: hmm.Words, others: Ints, lexicon: hmm.Lexicon
+    own: Matches,
+    other: Matches,
+    rows: Ints,
+    first: hmm.Words,
+    ids: Ints,
+    second: hmm.Words,
+    others: Ints,
+    lexicon: hmm.Lexicon,
 ) -> None:
-    for row in range(len(own.words) - 1):
+    for row in rows:
         words = ids[own.words[row] : own.words[row + 1]]
         nearby = others[other.words[own.band.low[row]] : other.words[own.band.high[row]]]
         scores = np.empty((len(words), hmm.padded(len(nearby))), np.float32)

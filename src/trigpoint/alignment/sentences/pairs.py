@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -50,16 +51,16 @@ class PairAligner:
         own, other = ([numbers.setdefault(_key(word), len(numbers)) for word in text.types] for text in self.texts)
         self._keys = [(np.array(own), np.array(other))]
 
-    def align(self, sections: Sequence[Section], encoder: "Encoder | None") -> list[Beads]:
-        """The beads of each section, with edges that count through the whole texts."""
+    def align(self, sections: Sequence[Section], states: Sequence[States]) -> list[Beads]:
+        """The beads of each section, with edges that count through the whole texts. `states` are of both, or none."""
         sample, found = self._sample(sections)
         for chosen in (sample, sections):
             if len(sure := self._sure(found)):
                 self._learn(sure)
             found = self._all(chosen)
-        if not encoder or not (centres := self._centres(encoder, self._sure(found), sections)):
+        if not states or not (centres := self._centres(states[0].encoder, self._sure(found), sections)):
             return found
-        return [self._with_encoder(beads, encoder, centres) for beads in track(found, "Aligning sentences", len(found))]
+        return [self._with_encoder(beads, states, centres) for beads in track(found, "Aligning sentences", len(found))]
 
     def _centres(self, encoder: "Encoder", sure: Ints, sections: Sequence[Section]) -> list[Floats]:
         """Each language's mean vector; none if the encoder cannot tell the sure beads from other sentences."""
@@ -80,26 +81,34 @@ class PairAligner:
         return shuffled[: len(found)], found
 
     def _all(self, sections: Sequence[Section]) -> list[Beads]:
-        return list(track(in_order(self._beads, sections, self.workers), "Aligning sentences", len(sections)))
+        work = partial(self._beads, workers=max(self.workers // max(len(sections), 1), 1))
+        return list(track(in_order(work, sections, self.workers), "Aligning sentences", len(sections)))
 
-    def _with_encoder(self, beads: Beads, encoder: "Encoder", centres: list[Floats]) -> Beads:
+    def _with_encoder(self, beads: Beads, states: Sequence[States], centres: list[Floats]) -> Beads:
         """A long section is cut after beads that statistics are sure of."""
         sure = np.flatnonzero(beads.is_match & (beads.confidence > 0.9))
         ends = sure[_ENCODED_AT_ONCE:-_PROBED:_ENCODED_AT_ONCE] + 1
         return Beads.concatenate(
-            [self._beads(beads.edges[[start, end]], encoder, centres) for start, end in pairwise([0, *ends, -1])]
+            [
+                self._beads(beads.edges[[start, end]], self.workers, states, centres)
+                for start, end in pairwise([0, *ends, -1])
+            ]
         )
 
-    def _beads(self, section: Section, encoder: "Encoder | None" = None, centres: Sequence[Floats] = ()) -> Beads:
-        first, second = (text.select(np.arange(*section[:, side])) for side, text in enumerate(self.texts))
+    def _beads(
+        self, section: Section, workers: int, states: Sequence[States] = (), centres: Sequence[Floats] = ()
+    ) -> Beads:
+        rows = [np.arange(*edges) for edges in section.T]
+        first, second = map(Tokens.select, self.texts, rows)
         band = band_between(first, second, self._keys)
-        if encoder:
+        if states:
             vectors = (
-                directions(encoder.encode(text), own) for text, own in zip((first, second), centres, strict=True)
+                np.concatenate([directions(sentence, centre) for sentence in own.of(chosen)])
+                for own, chosen, centre in zip(states, rows, centres, strict=True)
             )
-            matches, weights = by_vectors(band, first, second, *vectors), BY_ENCODER
+            matches, weights = by_vectors(band, first, second, list(vectors), workers), BY_ENCODER
         else:
-            matches, weights = by_lexicon(band, first, second, self._words, self._lexicon), BY_LEXICON
+            matches, weights = by_lexicon(band, first, second, self._words, self._lexicon, workers), BY_LEXICON
         outlines = self._outlines[0].of(first), self._outlines[1].of(second)
         beads = best_beads(band, *bead_scores(outlines, matches, self._ratio, weights))
         return beads._replace(edges=beads.edges + section[0])

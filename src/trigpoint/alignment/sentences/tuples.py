@@ -11,6 +11,7 @@ from trigpoint.alignment.sentences.bands import heaviest_chain
 from trigpoint.alignment.sentences.beads import Beads
 from trigpoint.alignment.sentences.pairs import PairAligner, Section
 from trigpoint.corpus.tokens import Tokens
+from trigpoint.models.states import States
 
 if TYPE_CHECKING:
     from trigpoint.models.encoder import Encoder
@@ -42,6 +43,8 @@ def align_documents(
     sizes = {name: sum(len(own.get(name, ())) for own in documents if len(own) > 1) for name in texts}
     hub = max(sizes, key=sizes.__getitem__)
     found: list[dict[str, Beads]] = [{} for _ in documents]
+    kept = range(len(texts[hub]) if len(texts) > 2 else 0)  # since it is read with each of the others
+    of_hub = encoder and States(encoder, texts[hub], kept)
     for other in texts:
         shared = [number for number, own in enumerate(documents) if other != hub and {hub, other} <= own.keys()]
         if shared:
@@ -51,7 +54,8 @@ def align_documents(
             )
             sections = [_sections(documents[number][hub], documents[number][other], anchors) for number in shared]
             aligner = PairAligner(texts[hub], texts[other], workers, seed)
-            beads = iter(aligner.align([section for own in sections for section in own], encoder))
+            states = [of_hub, States(of_hub.encoder, texts[other])] if of_hub else []
+            beads = iter(aligner.align([section for own in sections for section in own], states))
             for number, own in zip(shared, sections, strict=True):
                 whole = Beads.concatenate([next(beads) for _ in own])
                 if _are_translations(whole):
