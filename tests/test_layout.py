@@ -16,3 +16,4 @@ def test_a_folder_imports_only_from_those_above_it():
 
 def test_every_public_name_exists():
     assert all(getattr(trigpoint, name).__doc__ for name in trigpoint.__all__)
+    assert set(trigpoint.__all__) <= set(dir(trigpoint))

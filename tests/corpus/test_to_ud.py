@@ -103,7 +103,7 @@ def tagged_tree(text):
 )
 def test_constructions(convert, text, expected):
     sentence = convert(tagged_tree(text))
-    assert " ".join(map("{}/{}".format, sentence.head, sentence.deprel)) == expected
+    assert " ".join(map("{}/{}".format, sentence.head, sentence.deprel, strict=True)) == expected
 
 
 def test_the_two_languages_agree_on_a_passive():

@@ -57,6 +57,6 @@ def test_a_failed_download_says_what_to_do(monkeypatch):
     def refuse(*_, **__):
         raise ConnectionError("no route")
 
-    monkeypatch.setattr("huggingface_hub.snapshot_download", refuse)
+    monkeypatch.setattr("trigpoint.models.encoder_files.snapshot_download", refuse)
     with pytest.raises(TrigpointError, match=r"cannot be downloaded \(no route\).*local folder.*--encoder none"):
         Encoder("example/absent", [0.5], workers=1)

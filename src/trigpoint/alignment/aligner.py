@@ -48,7 +48,7 @@ class Aligner:
     centres: list[Floats] = field(default_factory=list)
     refiner: Refiner | None = None  # for the first two texts
 
-    def for_languages(self, languages: list[str]) -> "Aligner":
+    def for_languages(self, languages: list[str]) -> Aligner:
         """What is known of these languages, in this aligner's order; or, if that is not enough, a fresh aligner."""
         places = [place for place, language in enumerate(self.languages) if language in languages]
         pairs = {pair: (places[pair[0]], places[pair[1]]) for pair in aligned_pairs(len(places))}

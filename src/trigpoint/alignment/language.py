@@ -74,7 +74,7 @@ class Language:
         filled = sample.lengths > 0
         is_last[sample.offsets[1:][filled] - 1] = is_first[sample.offsets[:-1][filled]] = True
         at_edge = np.stack([text.by_unit(sample.ids[edge & ~is_mark], len(units)) for edge in (is_last, is_first)])
-        at_edge = (at_edge + 1) / (occurrences * at_edge.sum(1, keepdims=True) / max(occurrences.sum(), 1) + 1)
+        at_edge = (at_edge + 1) / (occurrences * at_edge.sum(1, keepdims=True) / np.maximum(occurrences.sum(), 1) + 1)
         levels = np.zeros(len(units), np.int32)
         levels[text.units] = np.arange(len(PREFIXES))
         jumps = np.zeros((JUMP_KINDS, 2 * hmm.NEAR + 1))

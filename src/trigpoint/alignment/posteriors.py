@@ -22,7 +22,7 @@ class Posteriors:
     forward: Floats
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Posteriors"]) -> Self:
+    def concatenate(cls, parts: Sequence[Posteriors]) -> Self:
         forward = np.concatenate([np.zeros(0, np.float32), *(part.forward for part in parts)])
         return cls(Links.concatenate([part.links for part in parts]), forward)
 
@@ -33,5 +33,5 @@ class Posteriors:
     def weighted(self, probability: Floats) -> Links:
         return replace(self.links, probability=probability)
 
-    def keep(self, chosen: Bools) -> "Posteriors":
+    def keep(self, chosen: Bools) -> Posteriors:
         return Posteriors(self.links.keep(chosen), self.forward[chosen])

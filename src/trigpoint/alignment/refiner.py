@@ -7,6 +7,8 @@ from typing import Self
 
 import numpy as np
 from scipy.special import expit
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.neural_network import MLPClassifier
 
 from trigpoint.alignment.posteriors import Posteriors
 from trigpoint.corpus.arrays import Floats, Ints, offsets_of
@@ -56,9 +58,6 @@ class Refiner:
 
     @classmethod
     def fit(cls, candidates: Candidates, gold: Links, seed: int) -> Self:
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.neural_network import MLPClassifier
-
         truth = gold.probability_at(candidates.links.keys)
         decided = (truth == 0) | (truth == SURE)  # a possible link is right either way
         members = []

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import batched
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -56,7 +56,7 @@ class StatisticalModel:
     second: Language
     counts: csr_array  # links between units
 
-    def __add__(self, other: Self) -> "StatisticalModel":
+    def __add__(self, other: Self) -> StatisticalModel:
         return StatisticalModel(self.first + other.first, self.second + other.second, self.counts + other.counts)
 
     @cached_property
@@ -105,7 +105,7 @@ class Decoder:
         offsets, pairs, beliefs = hmm.decode(*self.words, rows, scores, use_jumps, _LEAST_BELIEF)
         return Posteriors(Links(offsets, pairs[0], pairs[1], (beliefs[0] + beliefs[1]) / 2), beliefs[0])
 
-    def trained(self, rows: Ints, schedule: Schedule, prior: Prior | None = None) -> "Decoder":
+    def trained(self, rows: Ints, schedule: Schedule, prior: Prior | None = None) -> Decoder:
         """`rows` are in the order in which to draw on them. A late pass reads only new ones, and adds its counts."""
         decoder, counted = self, 0
         for size, use_jumps in schedule.passes(len(rows)):
@@ -148,7 +148,7 @@ class Decoder:
 def _added_up(parts: Iterator[tuple[Ints, Ints, Floats, Floats]], shape: tuple[int, int]) -> tuple[csr_array, Floats]:
     counts = coo_array((np.zeros(0, np.float32), ([], [])), shape).tocsr()
     jumps = np.zeros((2, 1, 1))
-    while batch := list(islice(parts, 32)):
+    for batch in batched(parts, 32, strict=False):
         own, other, weights = (np.concatenate([part[column] for part in batch]) for column in range(3))
         counts = counts + coo_array((weights, (own, other)), shape).tocsr()
         jumps = jumps + sum(part[3] for part in batch)

@@ -32,7 +32,7 @@ class Notes(NamedTuple):
     slips: list[Slip]
 
     @classmethod
-    def of(cls, alignment: Alignment) -> "Notes":
+    def of(cls, alignment: Alignment) -> Notes:
         first, second = alignment.texts[:2]
         return cls(int(((first.lengths == 0) | (second.lengths == 0)).sum()), alignment.slips[0, 1])
 

@@ -22,6 +22,7 @@ from trigpoint.scores.counts import Figures
 from trigpoint.scores.links import score_links
 from trigpoint.scores.significance import paired_p_value
 from trigpoint.scores.syntax import SyntaxCounts
+lazy from trigpoint.experiments.plots import plot_reliability, save_plot
 
 
 def evaluate(
@@ -65,8 +66,6 @@ def evaluate(
         other = _syntax_counts(Input("", paths[0], kinds[0]), Input("", Path(against), kinds[1]), obliques, tables)
         figures |= {"F of the other": other.arguments.f, "p": paired_p_value(counts.by_row, other.by_row)}
     if plot:
-        from trigpoint.experiments.plots import plot_reliability, save_plot
-
         save_plot(plot_reliability(counts.judged), Path(plot))
     return figures
 

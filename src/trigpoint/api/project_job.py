@@ -120,7 +120,7 @@ class Job:
         languages = [self.target.language, *self.projector.recipe.languages]
         return Aligner([languages[n] for n in aligned_texts(len(languages) - 1, corpus.links)], self.seed)
 
-    def _encoder(self, aligner: Aligner) -> "Encoder | None":
+    def _encoder(self, aligner: Aligner) -> Encoder | None:
         if self.projector.learns:
             return load_encoder(self.encoder, SYNTAX_DEPTHS, self.projector.workers, glances=True)
         return load_encoder(self.encoder if aligner.languages[1:] else None, (ALIGNMENT_DEPTH,), self.projector.workers)

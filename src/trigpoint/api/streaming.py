@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from trigpoint.api.settings import File
 from trigpoint.corpus.choices import Format
@@ -35,7 +35,6 @@ class HasDigest(Protocol):
     def digest(self) -> str: ...
 
 
-Piece = TypeVar("Piece", bound=HasDigest)
 Stored = tuple[dict[str, Any], Arrays]
 _KIND = "unfinished"
 
@@ -65,7 +64,7 @@ class Run:
         """For a file that goes when the run ends."""
         return self._folder / name
 
-    def work(
+    def work[Piece: HasDigest](
         self,
         shards: Iterable[Piece],
         count: int | None,

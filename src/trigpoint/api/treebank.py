@@ -31,6 +31,8 @@ from trigpoint.models.states import ALIGNMENT_DEPTH, SYNTAX_DEPTHS, load_encoder
 from trigpoint.treebank.linker import Linker
 from trigpoint.treebank.material import Material
 from trigpoint.treebank.transfer import labelled, phrase_pairs, projected_tree
+lazy from trigpoint.treebank.bootstrap import LEAST_SEED, Bootstrap
+lazy from trigpoint.treebank.model import LeanModel
 
 log = logging.getLogger(__name__)
 
@@ -63,8 +65,6 @@ def bootstrap_treebank(
     Returns:
         For each cycle, F on the development tuples, `alone` and `joint`.
     """
-    from trigpoint.treebank.bootstrap import Bootstrap
-
     folder, threads, name = Path(output), worker_count(workers), encoder_name(encoder)
     require_replaceable(folder)
     seed_tuples, unlabelled = read_for_bootstrapping(seed_file, texts, cycles, method, seed, pretokenized=pretokenized)
@@ -83,8 +83,6 @@ def bootstrap_treebank(
 def read_for_bootstrapping(
     seed_file: File, texts: Sequence[str | Input], cycles: int, method: Bootstrapping, seed: int, *, pretokenized: bool
 ) -> tuple[list[TreeTuple], list[TreeTuple]]:
-    from trigpoint.treebank.bootstrap import LEAST_SEED
-
     require_seed(seed)
     require_choice(method, Bootstrapping)
     if cycles < 0:
@@ -137,8 +135,6 @@ def annotate_treebank(
 
 class _Annotator:
     def __init__(self, folder: Path, encoder: str | None, workers: int) -> None:
-        from trigpoint.treebank.model import LeanModel
-
         self._folder, self._model, self._workers = folder, LeanModel.load(folder)[0], workers
         self._encoder = reopen_encoder(self._model.encoder, encoder, self._model.parser.state_size, workers)
 

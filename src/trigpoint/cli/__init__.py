@@ -1,7 +1,6 @@
 """The command line: argument parsing and printing only."""
 
 import atexit
-import gc
 import logging
 import os
 import signal
@@ -12,14 +11,14 @@ from cyclopts import CycloptsError
 from trigpoint.cli.commands import app
 from trigpoint.cli.display import show_progress
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.execution.garbage import collect_garbage_seldom
+from trigpoint.execution.garbage import collect_garbage_seldom, skip_last_collection
 
 
 def main(arguments: list[str] | None = None) -> int:
     # Trigpoint runs its own threads, and its matrix products are too small for more.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_seldom()
-    atexit.register(gc.freeze)  # so that the exit does not wait for a last collection
+    atexit.register(skip_last_collection)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that partial files are removed
     try:
         with show_progress(logging.getLogger("trigpoint")):

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+lazy from rich.console import Console
+lazy from rich.progress import Progress
+
 from trigpoint.execution.progress import display
 from trigpoint.experiments.tables import shown
 
@@ -35,9 +38,6 @@ def show_progress(logger: logging.Logger) -> Iterator[None]:
 
 @contextmanager
 def _bars() -> Iterator[None]:
-    from rich.console import Console
-    from rich.progress import Progress
-
     progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
 
     def track(items: Iterable[Any], description: str, total: int | None) -> Iterator[Any]:

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from typing import Annotated, Literal, cast
 
 from cyclopts import Parameter
 
 from trigpoint.corpus.choices import Format, require_choice
-
-if TYPE_CHECKING:
-    from trigpoint.formats.inputs import Input
+lazy from trigpoint.formats.inputs import Input
 
 Output = Annotated[Path, Parameter(name=["--output", "-o"], help="Where to write the result.")]
 Encoder = Annotated[str, Parameter(help="A Hugging Face name or a local folder, or `none` to use nothing pretrained.")]
@@ -27,9 +25,7 @@ ArgumentTable = Annotated[Path | None, Parameter(help="A TOML file that says whi
 SaveModel = Annotated[Path | None, Parameter(help="Save what is learned in this folder.")]
 
 
-def inputs(specs: Sequence[str], formats: Sequence[str]) -> "list[Input]":
-    from trigpoint.formats.inputs import Input
-
+def inputs(specs: Sequence[str], formats: Sequence[str]) -> list[Input]:
     chosen = dict(item.rpartition("=")[::2] for item in formats)
     for name in chosen.values():
         require_choice(name, Format)

@@ -17,7 +17,7 @@ class Argument(NamedTuple):
     function: str = UNKNOWN_FUNCTION
     score: float = 1.0
 
-    def shifted(self, words: int) -> "Argument":
+    def shifted(self, words: int) -> Argument:
         return Argument(self.predicate + words, self.word + words, self.function, self.score) if words else self
 
 

@@ -26,7 +26,9 @@ class Arguments(NamedTuple):
         """Each row's arguments and unsure pairs."""
         pairs, functions, unsure = self
         names = map(functions.types.__getitem__, functions.ids.tolist())
-        arguments = list(map(Argument, pairs.first.tolist(), pairs.second.tolist(), names, pairs.probability.tolist()))
+        arguments = list(
+            map(Argument, pairs.first.tolist(), pairs.second.tolist(), names, pairs.probability.tolist(), strict=True)
+        )
         doubts = list(zip(unsure.first.tolist(), unsure.second.tolist(), strict=True))
         for own, other in zip(pairwise(pairs.offsets.tolist()), pairwise(unsure.offsets.tolist()), strict=True):
             yield arguments[slice(*own)], doubts[slice(*other)]

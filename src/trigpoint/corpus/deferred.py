@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar, overload
-
-Item = TypeVar("Item")
+from typing import overload
 
 
-class Deferred(Sequence[Item]):
+class Deferred[Item](Sequence[Item]):
     def __init__(self, read: Callable[[], Sequence[Item]]) -> None:
         self._read = read
 

@@ -23,8 +23,8 @@ _DISCOURSE = ("TOPIC", "FOCUS", "PRON-REL", "PRON-INT")  # these share their val
 
 @dataclass(eq=False)
 class FStructure:
-    attributes: dict[str, "FStructure"] = field(default_factory=dict)
-    members: list["FStructure"] = field(default_factory=list)
+    attributes: dict[str, FStructure] = field(default_factory=dict)
+    members: list[FStructure] = field(default_factory=list)
     atom: str | None = None
     lemma: str | None = None
     word: int | None = None  # that heads it
@@ -46,7 +46,7 @@ class FStructure:
         is_verbal = not self.attributes.keys().isdisjoint(("VTYPE", "VFORM", "TNS-ASP"))
         return is_verbal and self.lemma is not None and not self.is_auxiliary
 
-    def reachable(self) -> dict["FStructure", tuple[str, ...]]:
+    def reachable(self) -> dict[FStructure, tuple[str, ...]]:
         """Each node under this one, nearest first, with the shortest path to it."""
         paths, queue = {self: tuple[str, ...]()}, deque([self])
         while queue:

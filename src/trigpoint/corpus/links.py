@@ -47,7 +47,7 @@ class Links:
         )
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Links"]) -> Self:
+    def concatenate(cls, parts: Sequence[Links]) -> Self:
         parts = parts or [cls.of([])]
         return cls(
             offsets_of(np.concatenate([part.lengths for part in parts])),
@@ -88,16 +88,16 @@ class Links:
         matrix[self.first[span], self.second[span]] = self.probability[span]
         return matrix
 
-    def keep(self, chosen: Bools) -> "Links":
+    def keep(self, chosen: Bools) -> Links:
         """The same rows with only the chosen links."""
         return self._at(offsets_of(chosen)[self.offsets], chosen)
 
-    def select(self, rows: Ints) -> "Links":
+    def select(self, rows: Ints) -> Links:
         return self._at(*gather(self.offsets, rows))
 
-    def transposed(self) -> "Links":
+    def transposed(self) -> Links:
         swapped = Links(self.offsets, self.second, self.first, self.probability)
         return swapped._at(self.offsets, np.argsort(swapped.keys, kind="stable"))
 
-    def _at(self, offsets: Ints, places: Ints | Bools) -> "Links":
+    def _at(self, offsets: Ints, places: Ints | Bools) -> Links:
         return Links(offsets, self.first[places], self.second[places], self.probability[places])

@@ -102,7 +102,7 @@ class Sentence:
                 tokens[start:end] = [(fields[1], fields[9])] + [None] * (end - start - 1)
         return "".join(form + " " * ("SpaceAfter=No" not in misc) for form, misc in filter(None, tokens)).rstrip()
 
-    def cut(self, start: int, end: int) -> "Sentence":
+    def cut(self, start: int, end: int) -> Sentence:
         """The words and spacing of a stretch of plain text."""
         return Sentence.of(self.form[start:end], line=self.line).with_misc(self.misc[start:end])
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import batched, chain, count
 from typing import Any, Self
 
 import numpy as np
@@ -27,14 +27,14 @@ class Tokens:
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]]) -> Self:
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        ids, lengths, remaining = [np.zeros(0, np.int32)], list[int](), iter(rows)
-        while batch := list(islice(remaining, 256)):  # few enough strings to stay in the processor's cache
+        ids, lengths = [np.zeros(0, np.int32)], list[int]()
+        for batch in batched(rows, 256, strict=False):  # few enough strings to stay in the processor's cache
             lengths += map(len, batch)
             ids.append(np.fromiter(map(numbers.__getitem__, chain.from_iterable(batch)), np.int32))
         return cls(list(numbers), np.concatenate(ids), offsets_of(lengths))
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Tokens"]) -> Self:
+    def concatenate(cls, parts: Sequence[Tokens]) -> Self:
         types = cls.of(part.types for part in parts)
         ids = [types.ids[start + part.ids] for start, part in zip(types.offsets, parts, strict=False)]
         return cls(types.types, np.concatenate(ids), offsets_of(np.concatenate([part.lengths for part in parts])))
@@ -59,13 +59,13 @@ class Tokens:
         """A value for each running word, worked out once for each type."""
         return np.fromiter(map(value_of, self.types), dtype, len(self.types))[self.ids]
 
-    def regrouped(self, offsets: Ints) -> "Tokens":
+    def regrouped(self, offsets: Ints) -> Tokens:
         return Tokens(self.types, self.ids, offsets)
 
-    def keep(self, chosen: Bools) -> "Tokens":
+    def keep(self, chosen: Bools) -> Tokens:
         """The same rows with only the chosen words."""
         return Tokens(self.types, self.ids[chosen], offsets_of(chosen)[self.offsets])
 
-    def select(self, rows: Ints) -> "Tokens":
+    def select(self, rows: Ints) -> Tokens:
         offsets, places = gather(self.offsets, rows)
         return Tokens(self.types, self.ids[places], offsets)

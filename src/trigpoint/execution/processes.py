@@ -9,20 +9,19 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
+
+lazy from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.execution.garbage import collect_garbage_seldom
 from trigpoint.execution.shards import collected
 
-Shard = TypeVar("Shard")
-Result = TypeVar("Result")
-Build = Callable[[], Callable[[Shard], Result]]
+type Build[Shard, Result] = Callable[[], Callable[[Shard], Result]]
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
-_MOST_GROWTH = {
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"
-}  # bytes; at its own limit, loky takes caches for a leak and restarts
+# At its own limit, loky takes a worker's caches for a leak and restarts it.
+_MOST_GROWTH = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 _CONNECTING = 10  # seconds
 
 
@@ -38,7 +37,7 @@ class _Job:
 _served: list[_Job] = []  # in a worker of this machine
 
 
-def in_processes(
+def in_processes[Shard, Result](
     build: Build[Shard, Result], shards: Iterable[Shard], workers: int, scheduler: str | None
 ) -> Iterator[Result]:
     """Like `map`, with the function that each worker builds for itself, once."""
@@ -47,10 +46,10 @@ def in_processes(
     return map(build(), shards) if workers == 1 else _on_this_machine(build, shards, workers)
 
 
-def _on_this_machine(build: Build[Shard, Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
+def _on_this_machine[Shard, Result](
+    build: Build[Shard, Result], shards: Iterable[Shard], workers: int
+) -> Iterator[Result]:
     # Unlike the standard library's pool, loky's does not run the user's script again in each worker.
-    from loky import BrokenProcessPool, ProcessPoolExecutor
-
     settings = _ONE_THREAD | _MOST_GROWTH
     pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(_Job(build), os.getpid()), env=settings)
     try:
@@ -83,7 +82,7 @@ def _function_of(job: _Job) -> Callable[[Any], Any]:
     return job.build()
 
 
-def _on_cluster(build: Build[Shard, Result], shards: Iterable[Shard], address: str) -> Iterator[Result]:
+def _on_cluster[Shard, Result](build: Build[Shard, Result], shards: Iterable[Shard], address: str) -> Iterator[Result]:
     try:
         from distributed import Client, KilledWorker
         from distributed.client import FutureCancelledError

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any
 
-Item = TypeVar("Item")
 Display = Callable[[Iterable[Any], str, int | None], Iterator[Any]]
 
 display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 
-def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+def track[Item](items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
     show = display.get()
     return show(items, description, total) if show else iter(items)

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,13 +12,10 @@ from threadpoolctl import threadpool_limits
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.errors import TrigpointError
 
-Shard = TypeVar("Shard")
-Result = TypeVar("Result")
-
 
 def worker_count(workers: int | None) -> int:
     if workers is None:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return os.process_cpu_count() or 1
     if workers < 1:
         raise TrigpointError(f"the number of workers must be at least 1, not {workers}")
     return workers
@@ -37,13 +33,13 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return limited
 
 
-def in_order(work: Callable[[Shard], Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
+def in_order[Shard, Result](work: Callable[[Shard], Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
     """Like `map`, in threads, with only a few shards in memory at a time."""
     with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
         yield from map(work, shards) if workers == 1 else collected((pool.submit(work, s) for s in shards), workers)
 
 
-def collected(started: Iterable[Future[Result]], workers: int) -> Iterator[Result]:
+def collected[Result](started: Iterable[Future[Result]], workers: int) -> Iterator[Result]:
     """The results in order. Work is started only a little ahead of them."""
     running: deque[Future[Result]] = deque()
     for future in started:

@@ -78,7 +78,7 @@ class Input:
     column: str = ""
 
     @classmethod
-    def of(cls, spec: "str | Input") -> "Input":
+    def of(cls, spec: str | Input) -> Input:
         if isinstance(spec, Input):
             return replace(spec, path=Path(spec.path))
         match = re.fullmatch(r"([\w-]+)=(.+)", str(spec), re.DOTALL)

@@ -34,7 +34,7 @@ def read_links(path: Path, kind: Format | None = None, *, base: int = 0, rows: i
 
 
 def looks_one_based(links: Links) -> bool:
-    return len(links.first) > 0 and min(links.first.min(), links.second.min()) > 0
+    return len(links.first) > 0 and bool(links.first.all() and links.second.all())
 
 
 def read_links_between(path: Path, first: Tokens, second: Tokens, *, base: int = 0, partial: bool = False) -> Links:

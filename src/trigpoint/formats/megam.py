@@ -8,4 +8,4 @@ from trigpoint.corpus.arrays import Ints
 def format_megam(templates: Sequence[str], features: Ints, labels: Ints) -> Iterator[str]:
     """A feature is named by its template and its hashed value, so no name holds white space."""
     for label, row in zip(labels.tolist(), features, strict=True):
-        yield f"{label} {' '.join(map('{}={}'.format, templates, row.tolist()))}\n"
+        yield f"{label} {' '.join(map('{}={}'.format, templates, row.tolist(), strict=True))}\n"

@@ -1,7 +1,7 @@
 """Pharaoh links: a line for each row. `i-j` is sure, `i?j` or `ipj` possible, and `i-j:0.8` has a score."""
 
 import re
-from itertools import islice, pairwise
+from itertools import batched, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,7 @@ _ROWS_AT_ONCE = 5_000
 
 def read_pharaoh(path: Path, *, base: int = 0) -> Links:
     rows = (parse_links(line, path, number, base) for number, line in enumerate(read_lines(path), 1))
-    return Links.concatenate(list(map(Links.of, iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), []))))
+    return Links.concatenate(list(map(Links.of, batched(rows, _ROWS_AT_ONCE, strict=False))))
 
 
 def parse_links(line: str, path: Path, number: int, base: int = 0) -> list[tuple[int, int, float]]:

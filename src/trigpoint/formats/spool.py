@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise
+from itertools import batched, chain, pairwise
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -72,9 +72,9 @@ class Shard:
 class _Spool:
     def __init__(self, reading: Reading, records: Iterable[Record], file: IO[bytes]) -> None:
         self.reading, self._file = reading, file
-        ids, lines, sizes, remaining = [strings([])], [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], iter(records)
+        ids, lines, sizes = [strings([])], [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
         noted: dict[bytes, list[int]] = {} if reading.plain else {mark: [] for mark in _RARE_MARKS}
-        for batch in track(iter(lambda: list(islice(remaining, _BATCH)), []), f"Reading {reading.path.name}"):
+        for batch in track(batched(records, _BATCH, strict=False), f"Reading {reading.path.name}"):
             own_ids, own_lines, texts = zip(*batch, strict=True)
             encoded = list(map(str.encode, texts))
             file.write(whole := b"\0".join([*encoded, b""]))

@@ -27,7 +27,7 @@ def _rows(part: Part, ids: list[str]) -> Tokens:
     if part.reading.pretokenized:
         entries = _pretokenized(part)
     else:
-        entries = Tokens.of(map(part.reading.words, part.texts, part.lines.tolist()))
+        entries = Tokens.of(map(part.reading.words, part.texts, part.lines.tolist(), strict=True))
     return entries.regrouped(entries.offsets[offsets_of(part.sizes)])
 
 

@@ -53,7 +53,7 @@ class Annotations:
         rows = columns.row[arcs.words]
         order, starts = np.argsort(rows, kind="stable"), columns.form.offsets[rows]
         heads = np.where(arcs.heads >= 0, arcs.heads - starts + 1, 0)
-        any_argument = inventory.is_argument / max(inventory.is_argument.sum(), 1)
+        any_argument = inventory.is_argument / np.maximum(inventory.is_argument.sum(), 1)
         tag_numbers = {tag: number for number, tag in enumerate(inventory.tags)}
         return cls(
             offsets_of(np.bincount(rows, minlength=len(columns.form))),

@@ -9,6 +9,8 @@ import torch
 from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional
+lazy from transformers import AutoConfig, AutoModel
+lazy from transformers.utils import logging
 
 from trigpoint.models.linear import Linear, Precision, frozen_linear, has_bfloat16
 
@@ -25,7 +27,6 @@ def read_config(folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
     if _is_plain_bert(config, folder):
         return config
-    from transformers import AutoConfig
 
     general = AutoConfig.from_pretrained(folder)  # knows each architecture's own names for these
     names = ("hidden_size", "num_hidden_layers", "max_position_embeddings")
@@ -114,9 +115,6 @@ class _AnyTransformer:
     heads = 0
 
     def __init__(self, folder: Path, precision: Precision, device: torch.device) -> None:
-        from transformers import AutoModel
-        from transformers.utils import logging
-
         logging.set_verbosity_error()  # it reports the unused pre-training head
         logging.disable_progress_bar()
         dtype = torch.bfloat16 if precision != "float32" and has_bfloat16(device) else torch.float32

@@ -44,7 +44,7 @@ class Compatibility(NamedTuple):
             _SIBLING_WEIGHT * np.log(siblings.clip(*_SIBLING_RANGE))[kinds][:, kinds], tags.clip(*_TAG_RANGE)[kinds]
         )
 
-    def among_siblings(self, odds: Floats, heads: Ints, relations: Floats, lengths: Ints) -> tuple[Floats, "Families"]:
+    def among_siblings(self, odds: Floats, heads: Ints, relations: Floats, lengths: Ints) -> tuple[Floats, Families]:
         """The arcs' odds [sentences, words, words + 1], revised.
 
         `heads` [sentences, words, CANDIDATES] are the likeliest, and `relations` are under each of them.
@@ -86,5 +86,5 @@ class Families(NamedTuple):
 
 
 def _lift(counts: Floats) -> Floats:
-    expected = counts.sum(1, keepdims=True) * counts.sum(0) / max(counts.sum(), 1)
+    expected = counts.sum(1, keepdims=True) * counts.sum(0) / np.maximum(counts.sum(), 1)
     return np.asarray((counts + 1) / (expected + 1), np.float32)

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
+lazy from transformers import AutoTokenizer
 
 from trigpoint.corpus.arrays import Ints, offsets_of, owners
 from trigpoint.corpus.errors import TrigpointError
@@ -146,8 +147,6 @@ def _load_tokenizer(folder: Path) -> Tokenizer:
     if (folder / "tokenizer.json").exists():
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     else:
-        from transformers import AutoTokenizer
-
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()

@@ -3,6 +3,8 @@
 import logging
 from pathlib import Path
 
+lazy from huggingface_hub import snapshot_download, try_to_load_from_cache
+
 from trigpoint.corpus.choices import NO_ENCODER
 from trigpoint.corpus.errors import TrigpointError
 
@@ -33,8 +35,6 @@ def _is_complete(folder: Path) -> bool:
 
 
 def _fetch(name: str) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-
     try:
         cached = try_to_load_from_cache(name, "config.json")
         if isinstance(cached, str) and _is_complete(Path(cached).parent):

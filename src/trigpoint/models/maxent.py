@@ -7,6 +7,8 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.linear_model import LogisticRegression
 
 from trigpoint.corpus.arrays import Bools, Floats, Ints
 from trigpoint.execution.shards import one_blas_thread
@@ -34,13 +36,10 @@ def indicators(features: Ints, size: int) -> csr_array:
 
 def fit_maxent(examples: csr_array | Floats, labels: Bools, variance: float = 1.0) -> Floats:
     """A weight for each column, then the bias, under a Gaussian prior. A variance of 1 is MegaM's default."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
     if labels.all() or not labels.any():
         return np.append(np.zeros(examples.shape[1]), 5.0 if labels.any() else -5.0)
     with one_blas_thread(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model = LogisticRegression(C=variance, max_iter=200).fit(examples, labels)
+        model = LogisticRegression(alpha=1 / variance, max_iter=200).fit(examples, labels)
     return np.append(model.coef_[0], model.intercept_)
 
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.formats.stored import is_model
+lazy from trigpoint.models.parser import Parser
+lazy from trigpoint.models.spacy_pipeline import SpacyPipeline
+lazy from trigpoint.models.states import reopen_encoder
+lazy from trigpoint.models.supervised import annotate_sentences
 
 Parse = Callable[[Sequence[Sentence]], list[Sentence]]
 
 
 def saved_parser(folder: Path, language: str, workers: int, encoder_copy: str | None = None) -> Parse:
-    from trigpoint.models.parser import Parser
-    from trigpoint.models.states import reopen_encoder
-    from trigpoint.models.supervised import annotate_sentences
-
     parser = Parser.load(folder)
     encoder = reopen_encoder(parser.encoder, encoder_copy, parser.state_size, workers, parser.attention_heads)
     return lambda sentences: annotate_sentences(parser, language, sentences, encoder, workers)
@@ -22,6 +22,5 @@ def saved_parser(folder: Path, language: str, workers: int, encoder_copy: str | 
 def named_parser(name: str, language: str, workers: int) -> Parse:
     if is_model(Path(name)):
         return saved_parser(Path(name), language, workers)
-    from trigpoint.models.spacy_pipeline import SpacyPipeline
 
     return SpacyPipeline(name, language).parse

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -15,8 +15,6 @@ from trigpoint.models.lexical import ABSENT
 from trigpoint.models.linear import narrow_type
 from trigpoint.models.states import Encoded, States
 
-Value = TypeVar("Value", bound=np.generic)
-
 EMBEDDING = 64
 _FEATURE_DROPOUT, _WORD_DROPOUT = 0.1, 0.03
 _SPELLING_DROPOUT = 0.4  # of whole sentences: with an encoder, the model must also do without any known spelling
@@ -28,7 +26,7 @@ class Words(NamedTuple):
     features: Ints  # [words, SLOTS]
     encoded: Encoded | None
 
-    def cut(self, start: int, end: int) -> "Words":
+    def cut(self, start: int, end: int) -> Words:
         return Words(self.features[start:end], self.encoded and self.encoded.cut(start, end))
 
 
@@ -75,7 +73,7 @@ def padded_length(words: int) -> int:
     return words + -words % step
 
 
-def padded(rows: Sequence[NDArray[Value]]) -> NDArray[Value]:
+def padded[Value: np.generic](rows: Sequence[NDArray[Value]]) -> NDArray[Value]:
     """[rows, words, ...], filled up with zeros."""
     batch = np.zeros((len(rows), padded_length(max(map(len, rows))), *rows[0].shape[1:]), rows[0].dtype)
     for place, row in enumerate(rows):

@@ -45,7 +45,7 @@ class SpacyPipeline:
         )
         return list(map(self._to_ud, parsed) if self._to_ud else parsed)
 
-    def _doc(self, sentence: Sentence) -> "Doc":
+    def _doc(self, sentence: Sentence) -> Doc:
         from spacy.tokens import Doc
 
         spaces = ["SpaceAfter=No" not in misc for misc in sentence.misc]
@@ -53,7 +53,7 @@ class SpacyPipeline:
         return Doc(self._nlp.vocab, words=list(sentence.form), spaces=spaces, sent_starts=starts)
 
 
-def _load(name: str) -> "Language":
+def _load(name: str) -> Language:
     try:
         import spacy
     except ImportError as error:
@@ -76,7 +76,7 @@ def _relation(label: str) -> str:
     return "root" if label == "ROOT" else label or "dep"
 
 
-def _with_tree(sentence: Sentence, doc: "Doc") -> Sentence:
+def _with_tree(sentence: Sentence, doc: Doc) -> Sentence:
     heads = [0 if token.head.i == token.i else token.head.i + 1 for token in doc]
     relations = [_relation(token.dep_) for token in doc]
     root = heads.index(0)

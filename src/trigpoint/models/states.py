@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from itertools import pairwise, starmap
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,9 +10,7 @@ from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.models.encoder_files import encoder_name
-
-if TYPE_CHECKING:
-    from trigpoint.models.encoder import Encoder
+lazy from trigpoint.models.encoder import Encoder
 
 ALIGNMENT_DEPTH = 0.5  # the middle layer matches words across languages best; it is always the first depth
 SYNTAX_DEPTHS = (ALIGNMENT_DEPTH, 2 / 3)
@@ -22,12 +20,12 @@ class Encoded(NamedTuple):
     states: Floats  # float16 [words, depths, width]: the mean of each word's subwords
     glances: Ints  # as in `attention`; of no heads, unless they were asked for
 
-    def cut(self, start: int, end: int) -> "Encoded":
+    def cut(self, start: int, end: int) -> Encoded:
         return Encoded(self.states[start:end], self.glances[start:end])
 
 
 class States:
-    def __init__(self, encoder: "Encoder", tokens: Tokens, kept: Container[int] = ()) -> None:
+    def __init__(self, encoder: Encoder, tokens: Tokens, kept: Container[int] = ()) -> None:
         """The `kept` rows are never encoded twice."""
         self.encoder, self.tokens, self._kept = encoder, tokens, kept
         self._known: dict[int, Encoded] = {}
@@ -42,20 +40,15 @@ class States:
         return [self._known[row] if row in self._known else fresh[row] for row in rows.tolist()]
 
 
-def load_encoder(
-    name: str | None, depths: tuple[float, ...], workers: int, *, glances: bool = False
-) -> "Encoder | None":
+def load_encoder(name: str | None, depths: tuple[float, ...], workers: int, *, glances: bool = False) -> Encoder | None:
     """Torch is imported only here, and only if there is an encoder."""
     if name is None:
         return None
-    from trigpoint.models.encoder import Encoder
 
     return Encoder(name, depths, workers=workers, glances=glances)
 
 
-def reopen_encoder(
-    name: str | None, copy: str | None, state_size: int, workers: int, heads: int = 0
-) -> "Encoder | None":
+def reopen_encoder(name: str | None, copy: str | None, state_size: int, workers: int, heads: int = 0) -> Encoder | None:
     """A saved model's own encoder, or a `copy` of it from elsewhere."""
     encoder = load_encoder(name and encoder_name(copy or name), SYNTAX_DEPTHS, workers, glances=heads > 0)
     if ((encoder.size, encoder.heads) if encoder else (0, 0)) != (state_size, heads):

@@ -99,7 +99,7 @@ def annotate_sentences(
         shard = sentences[start : start + _SENTENCES_AT_ONCE]
         beliefs = parser.parse(words_for(parser.lexicon, language, shard, encoder), workers)
         bare = [without(own.without_comment(STAMP), ("tags", "features", "tree", "arguments")) for own in shard]
-        new = map(stamped, bare, annotated(bare, beliefs, parser.inventory, calibration))
+        new = map(stamped, bare, annotated(bare, beliefs, parser.inventory, calibration), strict=True)
         written += [old if is_corrected(old) else own for old, own in zip(shard, new, strict=True)]
     return written
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
 from itertools import islice
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -35,17 +35,11 @@ class HasWords(Protocol):
     def words(self) -> Words: ...
 
 
-Lesson = TypeVar("Lesson", bound=HasWords)
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Network = TypeVar("Network", bound=nn.Module)
-
-
 def fast_arithmetic() -> AbstractContextManager[object]:
     return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(torch.device("cpu")))
 
 
-def _batches(sentences: Iterable[tuple[int, Item]], words: int) -> list[list[Item]]:
+def _batches[Item](sentences: Iterable[tuple[int, Item]], words: int) -> list[list[Item]]:
     """From items and their lengths. A batch has one padded length, and starts where its first item stands."""
     batches, unfilled = list[list[Item]](), dict[int, list[Item]]()
     for length, item in sentences:
@@ -57,7 +51,9 @@ def _batches(sentences: Iterable[tuple[int, Item]], words: int) -> list[list[Ite
     return batches
 
 
-def run_batches(work: Callable[[list[int]], list[Result]], sentences: Sequence[Words], workers: int) -> list[Result]:
+def run_batches[Result](
+    work: Callable[[list[int]], list[Result]], sentences: Sequence[Words], workers: int
+) -> list[Result]:
     """Give `work` the numbers of sentences of like length, and collect its results in the sentences' order."""
     batches = _batches(((len(words.features), number) for number, words in enumerate(sentences)), _PARSED_WORDS)
     found: dict[int, Result] = {}
@@ -69,7 +65,7 @@ def run_batches(work: Callable[[list[int]], list[Result]], sentences: Sequence[W
     return [found[number] for number in range(len(sentences))]
 
 
-class Ensemble(Generic[Network]):
+class Ensemble[Network: nn.Module]:
     def __init__(
         self,
         build: Callable[[], Network],
@@ -106,7 +102,7 @@ class Ensemble(Generic[Network]):
         for member in self.members:
             member.get_parameter("reader.spelling.weight").data += torch.from_numpy(embeddings)
 
-    def fit(
+    def fit[Lesson: HasWords](
         self,
         loss: Callable[[Network, list[Lesson], Noise], Tensor],
         mixture: Sequence[tuple[Sequence[Lesson], float]],
@@ -137,7 +133,9 @@ def _average(networks: Sequence[nn.Module]) -> None:
             other.copy_(first)
 
 
-def _plan(mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.Generator) -> list[list[Lesson]]:
+def _plan[Lesson: HasWords](
+    mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.Generator
+) -> list[list[Lesson]]:
     drawn: list[tuple[float, Lesson]] = []
     for lessons, words in mixture:
         if len(lessons) and (count := round(words / np.mean([len(lesson.words.features) for lesson in lessons]))):
@@ -149,7 +147,7 @@ def _plan(mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.G
     return _batches(((len(lesson.words.features), lesson) for lesson in stream), words)
 
 
-def _steps(
+def _steps[Network: nn.Module, Lesson: HasWords](
     network: Network,
     plan: list[list[Lesson]],
     noise: Noise,

@@ -44,7 +44,7 @@ class Tally(NamedTuple):
     relations: Floats  # [sentences, source arcs, relations]
 
     @classmethod
-    def of(cls, ballot: Ballot, tags: Floats | None = None) -> "Tally":
+    def of(cls, ballot: Ballot, tags: Floats | None = None) -> Tally:
         """With the target's `tags`, links between unlike parts of speech count for less: their syntax differs too."""
         source, links = ballot.annotation, ballot.links
         if tags is not None:

@@ -51,7 +51,7 @@ class Evidence:
         sources: Sequence[Source],
         supplied: Mapping[int, Links],
         aligner: Aligner,
-        encoder: "Encoder | None",
+        encoder: Encoder | None,
         *,
         learns: bool,
         workers: int,

@@ -6,6 +6,7 @@ from functools import lru_cache, reduce
 from typing import Self
 
 import numpy as np
+lazy import simplemma
 
 from trigpoint.corpus.arguments import marked_unsure
 from trigpoint.corpus.arrays import Bools, Ints, gather, offsets_of
@@ -173,8 +174,6 @@ class Points:
 @lru_cache(maxsize=1 << 18)
 def _lemma(form: str, language: str) -> str:
     """For a language that simplemma does not know, the first five letters."""
-    import simplemma
-
     try:
         return simplemma.lemmatize(form, language).lower()
     except ValueError:

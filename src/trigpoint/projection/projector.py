@@ -26,6 +26,8 @@ from trigpoint.projection.summary import Findings, confirmed_shares
 from trigpoint.projection.surroundings import Surroundings
 from trigpoint.projection.target import finished, prepared_target
 from trigpoint.text.rows import prepared_side
+lazy from trigpoint.projection.learning import Learner
+lazy from trigpoint.projection.voting import Voting
 
 if TYPE_CHECKING:
     from trigpoint.models.encoder import Encoder
@@ -63,7 +65,7 @@ class Material(NamedTuple):
 @dataclass
 class Learned:
     aligner: Aligner
-    parser: "Parser | None" = None
+    parser: Parser | None = None
     weights: list[float] = field(default_factory=list)  # of the sources, for the parser
     confirmed: list[float | None] = field(default_factory=list)
 
@@ -110,7 +112,7 @@ class Projector:
         return Material(target, sources, losses)
 
     def gather(
-        self, material: Material, supplied: Mapping[int, Links], aligner: Aligner, encoder: "Encoder | None"
+        self, material: Material, supplied: Mapping[int, Links], aligner: Aligner, encoder: Encoder | None
     ) -> Evidence:
         return Evidence.gather(
             material.target, material.sources, supplied, aligner, encoder, learns=self.learns, workers=self.workers
@@ -120,7 +122,6 @@ class Projector:
         """The `evidence` may be a sample of a corpus with so many `rows`."""
         if not self.learns:
             return Learned(aligner, confirmed=confirmed_shares(evidence))
-        from trigpoint.projection.learning import Learner
 
         learner = Learner(evidence, self.recipe.corrections, self.workers, aligner.seed, hurried=is_vast(rows))
         learner.learn()
@@ -139,8 +140,6 @@ class Projector:
     def _with_syntax(self, evidence: Evidence, learned: Learned) -> Sequence[Row]:
         rows, is_consensus = evidence.target.rows, self.recipe.method == "consensus"
         if learned.parser:
-            from trigpoint.projection.voting import Voting
-
             return Voting(evidence, learned.parser, learned.weights, self.workers).annotate()
         if not (voters := sum(source.has_syntax for source in self.sources)):
             return rows

@@ -26,7 +26,7 @@ def with_source_features(sentences: Row, evidence: Evidence, row: int) -> Row:
                 f"{name}:{value.replace(',', '+')}" for name, value in items.items()
             )
     return tuple(
-        replace(sentence, misc=tuple(map(with_attributes, sentence.misc, changes[start:end])))
+        replace(sentence, misc=tuple(map(with_attributes, sentence.misc, changes[start:end], strict=True)))
         for sentence, start, end in stretches(sentences)
     )
 

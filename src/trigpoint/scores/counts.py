@@ -20,7 +20,7 @@ class Matches(NamedTuple):
     expected: int = 0
     found: int = 0
 
-    def plus(self, expected: Set[Hashable], found: Set[Hashable]) -> "Matches":
+    def plus(self, expected: Set[Hashable], found: Set[Hashable]) -> Matches:
         return Matches(self.right + len(expected & found), self.expected + len(expected), self.found + len(found))
 
     @property

@@ -28,7 +28,7 @@ class SyntaxCounts:
     by_row: list[Matches] = field(default_factory=list)
     words: Counter[str] = field(default_factory=Counter)
 
-    def add_all(self, pairs: Iterable[tuple[Sentence, Sentence]]) -> "SyntaxCounts":
+    def add_all(self, pairs: Iterable[tuple[Sentence, Sentence]]) -> SyntaxCounts:
         for gold, output in pairs:
             self._add_arguments(gold, output)
             self._add_words(gold, output)
@@ -81,7 +81,7 @@ class SyntaxCounts:
             "UPOS": sum([tag == other != BLANK for tag, other in zip(gold.upos, output.upos, strict=True)]),
         }
         self.words.update(facts)
-        by_word = map(_feature_matches, gold.feats, output.feats)
+        by_word = map(_feature_matches, gold.feats, output.feats, strict=True)
         self.features = Matches._make(map(sum, zip(self.features, *by_word, strict=True)))
 
 

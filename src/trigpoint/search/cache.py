@@ -36,7 +36,7 @@ def recall(name: object) -> Arrays | None:
     try:
         os.utime(path := _path(name))  # those used longest ago are dropped first
         return load_file(path)
-    except (OSError, SafetensorError):
+    except OSError, SafetensorError:
         return None
 
 

@@ -25,6 +25,8 @@ from trigpoint.search.index import Index, Table
 from trigpoint.search.layers import WordLinks
 from trigpoint.search.scene import Line, Link, Scene
 from trigpoint.search.sheet import Sheet
+lazy from trigpoint.alignment.aligner import Aligner, Alignment
+lazy from trigpoint.models.states import ALIGNMENT_DEPTH, States, load_encoder
 
 log = logging.getLogger(__name__)
 
@@ -161,9 +163,6 @@ class Collection(ABC):
         log.info("No links were given for %s, so Trigpoint aligns the words %s", ", ".join(sources), way)
 
         def build() -> tuple[Arrays, int]:
-            from trigpoint.alignment.aligner import Aligner, Alignment
-            from trigpoint.models.states import ALIGNMENT_DEPTH, States, load_encoder
-
             workers, arrays = worker_count(settings.workers), Arrays()
             encoder = load_encoder(settings.encoder, (ALIGNMENT_DEPTH,), workers)
             states = [States(encoder, text) for text in texts] if encoder else []

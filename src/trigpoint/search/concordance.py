@@ -17,6 +17,7 @@ from trigpoint.corpus.arrays import Ints, gather, offsets_of, owners
 from trigpoint.formats.files import write_chunks
 from trigpoint.search.collection import Collection
 from trigpoint.search.layers import UNSURE
+lazy from trigpoint.search.chart import plot_counts
 
 VERB = "V"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -140,8 +141,6 @@ class Concordance:
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Draw the commonest frames and orders into a PNG, SVG or PDF file."""
-        from trigpoint.search.chart import plot_counts
-
         plot_counts(Path(path), {"Frames": self.frames, "Orders": self.orders})
 
 

@@ -73,8 +73,8 @@ class _Band:
     def svg(self) -> str:
         parts = [
             *map(self._word, range(len(self.rooms))),
-            *map(self._arc, self._arcs, self._arc_levels),
-            *map(self._bracket, range(len(self._bracket_levels)), self._bracket_levels),
+            *map(self._arc, self._arcs, self._arc_levels, strict=True),
+            *map(self._bracket, range(len(self._bracket_levels)), self._bracket_levels, strict=True),
         ]
         kind = "line" + " proposal" * self.line.is_proposal
         return _element("g", "\n".join(parts), class_=kind, data_language=self.line.language)

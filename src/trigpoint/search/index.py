@@ -44,7 +44,7 @@ class Table:
     def of(self, row: int, name: str) -> list[Any]:
         return list(self.columns[name][self.offsets[row] : self.offsets[row + 1]].tolist())
 
-    def select(self, rows: Ints) -> "Table":
+    def select(self, rows: Ints) -> Table:
         breaks = np.flatnonzero(np.diff(rows) != 1) + 1
         if len(rows) == len(self.offsets) - 1 and not len(breaks):
             return self
@@ -56,7 +56,7 @@ class Table:
         return Table(offsets, {name: column[places] for name, column in self.columns.items()})
 
     @staticmethod
-    def concatenate(parts: Sequence["Table"]) -> "Table":
+    def concatenate(parts: Sequence[Table]) -> Table:
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0].columns}
         return Table(offsets_of(np.concatenate([part.lengths for part in parts])), columns)
 

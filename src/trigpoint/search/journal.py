@@ -24,7 +24,7 @@ def pending(path: Path) -> list[Change]:
     journal, changes = journal_of(path), dict[int, Change]()
     try:
         lines = journal.read_bytes().split(b"\n")[:-1]  # a line without an end was never acknowledged
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return []
     except OSError as error:
         raise TrigpointError(f"cannot be read ({error.strerror})", journal) from error

@@ -47,7 +47,7 @@ class Scene:
     def between(self, first: str, second: str) -> list[Link]:
         return self.links.get((first, second)) or [(b, a, p) for a, b, p in self.links.get((second, first), ())]
 
-    def only(self, languages: Sequence[str]) -> "Scene":
+    def only(self, languages: Sequence[str]) -> Scene:
         """These lines, in this order."""
         lines = {line.language: line for line in self.lines}
         if not languages or not lines.keys() >= set(languages):

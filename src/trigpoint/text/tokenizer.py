@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from itertools import accumulate, chain
 
 import regex
+lazy from icu4py.breakers import WordBreaker
+lazy from sacremoses import MosesTokenizer
 
 from trigpoint.corpus.sentence import BLANK, Sentence
 
@@ -105,14 +107,10 @@ def _close_quotes(words: tuple[str, ...], quoting: bool) -> tuple[tuple[str, ...
 
 def _segmented(run: str) -> list[str]:
     """By ICU's dictionaries, which it chooses by script."""
-    from icu4py.breakers import WordBreaker
-
     return list(WordBreaker(run, "und"))
 
 
 @cache
 def _moses(language: str) -> Callable[[str], list[str]]:
-    from sacremoses import MosesTokenizer
-
     tokenizer = MosesTokenizer(language)
     return lambda text: tokenizer.tokenize(text, escape=False)

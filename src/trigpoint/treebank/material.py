@@ -29,7 +29,7 @@ class Material:
 
     @classmethod
     def of(
-        cls, tuples: Sequence[TreeTuple], aligner: Aligner, encoder: "Encoder | None", workers: int, kept: int = 0
+        cls, tuples: Sequence[TreeTuple], aligner: Aligner, encoder: Encoder | None, workers: int, kept: int = 0
     ) -> Self:
         """The languages are the aligner's. The encoder's states are kept for the first `kept` tuples."""
         tokens = [Tokens.of(own.trees[language].words for own in tuples) for language in aligner.languages]

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Awaitable, Callable
 from importlib.resources import files
-from itertools import islice
+from itertools import batched
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -50,7 +50,7 @@ def application(desk: Desk) -> Starlette:
 
     def hits(query: str) -> Response:
         lines = desk.found(query, afresh=False).csv_lines()
-        chunks = iter(lambda: "".join(islice(lines, _LINES_AT_ONCE)), "")
+        chunks = map("".join, batched(lines, _LINES_AT_ONCE, strict=False))
         return StreamingResponse(chunks, headers=_HEADERS, media_type="text/csv")
 
     routes = [
@@ -89,7 +89,7 @@ def _fields(body: bytes) -> Fields:
     try:
         values = json.loads(body)
         json.dumps(values, ensure_ascii=False).encode()  # half a surrogate pair could not be quoted in an answer
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         values = None
     if not isinstance(values, dict):
         raise TrigpointError("the request is not a JSON object")

@@ -24,6 +24,7 @@ from trigpoint.workbench.fields import Fields
 from trigpoint.workbench.job import Job, Json
 from trigpoint.workbench.proposals import LinkProposer
 from trigpoint.workbench.saving import Conflict, Rewrite, Saver, StaleFile
+lazy from trigpoint.workbench.model_proposals import proposers_from
 
 PAGE = 25  # rows of the list, or hits
 _REMEMBERED_STEPS = 10_000
@@ -162,7 +163,6 @@ class Desk:
             raise TrigpointError("--model goes with a .lean file, and --queue with CoNLL-U")
         if not self._model:
             return Annotating(collection, LinkProposer)
-        from trigpoint.workbench.model_proposals import proposers_from
 
         return Annotating(collection, proposers_from(self._model, collection))
 

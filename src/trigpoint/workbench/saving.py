@@ -127,7 +127,7 @@ class Saver:
             if os.path.samestat(os.fstat(journal.fileno()), path.stat()):  # its last owner may just have removed it
                 self._journals[sheet] = journal
                 return True
-        except (BlockingIOError, FileNotFoundError):
+        except BlockingIOError, FileNotFoundError:
             pass
         journal.close()
         return False

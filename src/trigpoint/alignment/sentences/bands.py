@@ -27,7 +27,7 @@ class Band(NamedTuple):
     def of(cls, low: Ints, high: Ints) -> Self:
         return cls(low, high, offsets_of(high - low))
 
-    def transposed(self) -> "Band":
+    def transposed(self) -> Band:
         others = np.arange(self.high[-1])
         return Band.of(np.searchsorted(self.high, others, "right"), np.searchsorted(self.low, others, "right"))
 

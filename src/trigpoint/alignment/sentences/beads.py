@@ -21,7 +21,7 @@ class Beads(NamedTuple):
     odds: Floats  # of each match, against its sentences' having nothing to do with each other
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Beads"]) -> Self:
+    def concatenate(cls, parts: Sequence[Beads]) -> Self:
         """Each part starts where the one before it ends."""
         edges = np.concatenate([parts[0].edges[:1], *(part.edges[1:] for part in parts)])
         return cls(edges, np.concatenate([p.confidence for p in parts]), np.concatenate([p.odds for p in parts]))

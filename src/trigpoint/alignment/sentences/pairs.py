@@ -62,7 +62,7 @@ class PairAligner:
             return found
         return [self._with_encoder(beads, states, centres) for beads in track(found, "Aligning sentences", len(found))]
 
-    def _centres(self, encoder: "Encoder", sure: Ints, sections: Sequence[Section]) -> list[Floats]:
+    def _centres(self, encoder: Encoder, sure: Ints, sections: Sequence[Section]) -> list[Floats]:
         """Each language's mean vector; none if the encoder cannot tell the sure beads from other sentences."""
         has_enough = len(sure) > sum(np.diff(section, axis=0).min() for section in sections) / 3
         rows = np.arange(min(_PROBED, *([len(sure)] if has_enough else map(len, self.texts))))
@@ -99,7 +99,7 @@ class PairAligner:
         self, section: Section, workers: int, states: Sequence[States] = (), centres: Sequence[Floats] = ()
     ) -> Beads:
         rows = [np.arange(*edges) for edges in section.T]
-        first, second = map(Tokens.select, self.texts, rows)
+        first, second = map(Tokens.select, self.texts, rows, strict=True)
         band = band_between(first, second, self._keys)
         if states:
             vectors = (

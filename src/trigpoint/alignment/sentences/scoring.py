@@ -51,7 +51,7 @@ class Outline(NamedTuple):
         endings = [_ENDINGS.get(romanised(word[-1])[-1], _OPEN) for word in types]
         return cls(np.array(list(map(len, types)), np.int64), np.array(endings, np.int64), is_punctuation(types))
 
-    def of(self, text: Tokens) -> "Outline":
+    def of(self, text: Tokens) -> Outline:
         """From an outline of types to one of sentences, none of which may be empty."""
         last, before = (text.ids[np.maximum(text.offsets[1:] - back, text.offsets[:-1])] for back in (1, 2))
         is_closing = self.is_mark[last] & (self.ending[last] == _OPEN)

@@ -32,7 +32,7 @@ def align_documents(
     texts: Mapping[str, Tokens],
     documents: Sequence[Stretch],
     marks: Marks,
-    encoder: "Encoder | None",
+    encoder: Encoder | None,
     workers: int,
     seed: int,
 ) -> list[list[Group]]:

@@ -20,8 +20,8 @@ class Word:
     label: str  # the scheme's own, until a rule has given it a relation
     is_settled: bool = False  # the label is a relation of UD by now
     is_of_clause: bool = False  # it depended on a verb, even if a noun now heads the clause
-    head: "Word" = field(init=False, repr=False)
-    dependents: "list[Word]" = field(default_factory=list, repr=False)
+    head: Word = field(init=False, repr=False)
+    dependents: list[Word] = field(default_factory=list, repr=False)
 
     def __post_init__(self) -> None:
         self.head = self
@@ -30,13 +30,13 @@ class Word:
     def is_top(self) -> bool:
         return self.head is self
 
-    def children(self, *labels: str) -> "list[Word]":
+    def children(self, *labels: str) -> list[Word]:
         return sorted((word for word in self.dependents if word.label in labels), key=lambda word: word.position)
 
-    def child(self, *labels: str) -> "Word | None":
+    def child(self, *labels: str) -> Word | None:
         return next(iter(self.children(*labels)), None)
 
-    def attach(self, head: "Word", relation: str = "") -> None:
+    def attach(self, head: Word, relation: str = "") -> None:
         if not self.is_top:
             self.head.dependents.remove(self)
         self.head = head
@@ -45,7 +45,7 @@ class Word:
         if relation:
             self.label, self.is_settled = relation, True
 
-    def give_way(self, heir: "Word", relation: str) -> None:
+    def give_way(self, heir: Word, relation: str) -> None:
         """A dependent takes this word's place, label and other dependents."""
         heir.attach(heir if self.is_top else self.head)
         heir.label, heir.is_settled, heir.is_of_clause = self.label, self.is_settled, self.is_of_clause
