@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
 
-lazy from loky import BrokenProcessPool, ProcessPoolExecutor
+lazy from loky import BrokenProcessPool, ProcessPoolExecutor, wrap_non_picklable_objects
 
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.execution.garbage import collect_garbage_seldom
@@ -49,9 +49,10 @@ def in_processes[Shard, Result](
 def _on_this_machine[Shard, Result](
     build: Build[Shard, Result], shards: Iterable[Shard], workers: int
 ) -> Iterator[Result]:
+    # A worker starts only once the last has read its job. Sent in one piece, that is before its imports, not after.
+    job, settings = wrap_non_picklable_objects(_Job(build), keep_wrapper=False), _ONE_THREAD | _MOST_GROWTH
     # Unlike the standard library's pool, loky's does not run the user's script again in each worker.
-    settings = _ONE_THREAD | _MOST_GROWTH
-    pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(_Job(build), os.getpid()), env=settings)
+    pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(job, os.getpid()), env=settings)
     try:
         yield from collected((pool.submit(_work_here, shard) for shard in shards), workers)
     except BrokenProcessPool as error:
