@@ -51,11 +51,9 @@ def test_heavy_libraries_are_loaded_only_when_needed(arguments, heavy):
     assert not heavy & set(result.stdout.splitlines()[-1].split())
 
 
-def test_a_command_that_learns_exits_without_a_word_from_its_libraries(tmp_path):
-    arguments = ["train", f"nl={SAMPLE / 'nl.conllu'}", "-o", tmp_path / "model", "--encoder", "none", "--epochs", "1"]
-    result = subprocess.run([sys.executable, "-m", "trigpoint", *arguments], capture_output=True, text=True, check=True)
-    assert "leaked" not in result.stderr
-    assert "Warning" not in result.stderr
+def test_a_command_exits_quietly_with_torchs_compiler_loaded():
+    code = "import trigpoint.cli, torch._dynamo; trigpoint.cli.main(['--version'])"  # as transformers loads it
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stderr == ""
 
 
 def test_corrections_are_neither_overwritten_nor_missed(run, tmp_path):

@@ -5,6 +5,7 @@ import torch
 from trigpoint.models.attention import GLANCES
 from trigpoint.models.biaffine import Biaffine
 from trigpoint.models.lexical import SLOTS
+from trigpoint.models.parser import _Relations
 from trigpoint.models.reader import Noise, Words
 from trigpoint.models.states import Encoded
 
@@ -44,3 +45,12 @@ def test_a_glance_bears_on_both_arcs_between_its_words_and_on_no_other(network):
     own.encoded.glances[1, 2, 0] = 3, 100
     changed = ~torch.isclose(network([own], Noise(None)).first_arcs[0], before)
     assert changed.nonzero().tolist() == [[1, 5], [4, 2]]
+
+
+def test_relations_that_are_remembered_are_those_of_the_network(network):
+    random, counts = np.random.default_rng(0), np.array([5, 2, 8])
+    scores = network([words(random, count) for count in counts], Noise(None))
+    relations_under, is_word = _Relations([network], [scores], counts), np.arange(8) < counts[:, None]
+    for heads in random.integers(0, 3, (12, 3, 8)):
+        expected = network.relations(scores, torch.from_numpy(heads)).softmax(-1).numpy()
+        assert relations_under(heads)[is_word] == pytest.approx(expected[is_word], abs=5e-3)

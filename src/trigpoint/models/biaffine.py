@@ -100,14 +100,15 @@ class Biaffine(nn.Module):
         tags, features = self.word(word[:, 1:]).float().tensor_split([self._tags], -1)
         return Scores(arcs, tags, features, noise(as_dependent[:, 1:]), as_head, pairs, first)
 
-    def relations(self, scores: Scores, heads: Tensor) -> Tensor:
-        """[sentences, words, relations], for each word with its head in `heads`."""
+    def relations(self, scores: Scores, heads: Tensor, only: Tensor | None = None) -> Tensor:
+        """[sentences, words, relations], for each word with its head in `heads`; or `only` for some running words."""
         places = heads + torch.arange(len(heads))[:, None] * scores.as_head.shape[1]
         head = scores.as_head.flatten(0, 1).index_select(0, places.flatten()).view(*heads.shape, -1)
         head = head + self.distance(_distance_kinds(heads, torch.arange(1, heads.shape[1] + 1))).to(head.dtype)
         if self.glances and scores.pairs:
             head = head + self.glances.labels(scores.pairs, heads)
-        relations: Tensor = self.relation(torch.cat([scores.as_dependent, head, scores.as_dependent * head], -1))
+        dependent, head = (own if only is None else own.flatten(0, 1)[only] for own in (scores.as_dependent, head))
+        relations: Tensor = self.relation(torch.cat([dependent, head, dependent * head], -1))
         return relations.float()
 
     def loss(self, lessons: list[Lesson], noise: Noise) -> Tensor:

@@ -158,29 +158,55 @@ class Parser:
         if advice:
             odds, tags, features = advice.on_words(odds, tags, features)
 
-        def relations_under(heads: Ints, factors: Floats | float = 1.0) -> tuple[Floats, Floats]:
-            with fast_arithmetic():
-                pairs = zip(members, scores, strict=True)
-                found = _mean([member.relations(own, torch.from_numpy(heads)).softmax(-1) for member, own in pairs])
-            found = normalised(found * factors)
+        def advised(heads: Ints, found: Floats) -> tuple[Floats, Floats]:
+            found = normalised(found)
             return advice.on_relations(heads, found) if advice else (found, np.zeros(heads.shape, np.float32))
 
-        counts = [len(words.features) for words in batch]
-        families = None
+        counts = np.array([len(words.features) for words in batch])
+        families, relations_under = None, _Relations(members, scores, counts)
         if self.compatibility:
             likeliest = torch.from_numpy(odds).topk(CANDIDATES).indices.numpy()
-            choices = np.stack([relations_under(likeliest[..., rank])[0] for rank in range(CANDIDATES)], 2)
-            odds, families = self.compatibility.among_siblings(odds, likeliest, choices, np.array(counts))
-        arcs = [arc_probabilities(own[:count, : count + 1]) for own, count in zip(odds, counts, strict=True)]
+            choices = np.stack([advised(own, relations_under(own))[0] for own in np.unstack(likeliest, axis=2)], 2)
+            odds, families = self.compatibility.among_siblings(odds, likeliest, choices, counts)
+        arcs = [arc_probabilities(own[:count, : count + 1]) for own, count in zip(odds, counts.tolist(), strict=True)]
         # The trees with the most arcs expected to be right.
         heads = padded([best_tree(advice.on_tree(place, own) if advice else own) for place, own in enumerate(arcs)])
-        relations, support = relations_under(heads, families.factors(heads[..., None])[:, :, 0] if families else 1.0)
+        factors = families.factors(heads[..., None])[:, :, 0] if families else 1.0
+        relations, support = advised(heads, relations_under(heads) * factors)
         if self.compatibility:
             tags = self.compatibility.tags_given(tags, relations)
         return [
             Beliefs._make([own, *(part[: len(own)] for part in parts)])
             for own, *parts in zip(arcs, heads, relations, tags, features, support, strict=True)
         ]
+
+
+class _Relations:
+    """The networks' relations for a batch under one choice of heads after another. No arc is scored twice."""
+
+    def __init__(self, members: list[Biaffine], scores: list[Scores], counts: Ints) -> None:
+        self._networks, self._counts = list(zip(members, scores, strict=True)), counts
+        self._known: list[tuple[Ints, Floats]] = []
+
+    def __call__(self, heads: Ints) -> Floats:
+        is_word = np.arange(heads.shape[1]) < self._counts[:, None]
+        new = np.flatnonzero(is_word & np.all([heads != earlier for earlier, _ in self._known], 0))
+        if len(new) == is_word.sum():
+            found = self._scored(heads, None)
+        else:
+            found = self._known[0][1].copy()
+            for earlier, relations in self._known[1:]:
+                found[heads == earlier] = relations[heads == earlier]
+            if len(new):
+                new = np.resize(new, 1 << len(new).bit_length())  # few shapes, as for batches
+                found.reshape(heads.size, -1)[new] = self._scored(heads, torch.from_numpy(new))
+        self._known.append((heads, found))
+        return found
+
+    def _scored(self, heads: Ints, only: torch.Tensor | None) -> Floats:
+        with fast_arithmetic():
+            found = [member.relations(own, torch.from_numpy(heads), only) for member, own in self._networks]
+        return _mean([own.softmax(-1) for own in found])
 
 
 def _mean(tensors: list[torch.Tensor]) -> Floats:

@@ -13,6 +13,7 @@ from trigpoint.corpus.arrays import Ints, offsets_of
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.models.lexical import ABSENT
 from trigpoint.models.linear import narrow_type
+from trigpoint.models.recurrence import both_ways
 from trigpoint.models.states import Encoded, States
 
 EMBEDDING = 64
@@ -119,15 +120,7 @@ class Reader(nn.Module):
         if self.from_states:
             states = torch.from_numpy(padded([words.encoded.states for words in batch if words.encoded]))
             vectors = vectors + self.from_states(noise(states.flatten(2).to(narrow))) * self.get_buffer("state_scale")
-        lengths, places = torch.tensor([[len(words.features)] for words in batch]), torch.arange(length)
-        is_word = places < lengths
-        # Each sentence is reversed within its own length, so that padding never reaches a word.
-        mirror = (torch.where(is_word, lengths - 1 - places, places) + torch.arange(size)[:, None] * length).flatten()
-
-        def mirrored(values: Tensor) -> Tensor:
-            return values.flatten(0, 1).index_select(0, mirror).view(size, length, -1)
-
+        lengths = torch.tensor([len(words.features) for words in batch])
         for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
-            inputs = noise(vectors.to(narrow))
-            vectors = vectors + 2 * torch.cat([rightward(inputs)[0], mirrored(leftward(mirrored(inputs))[0])], -1)
-        return self.norm(vectors), is_word
+            vectors = vectors + 2 * both_ways(rightward, leftward, noise(vectors.to(narrow)), lengths)
+        return self.norm(vectors), torch.arange(length) < lengths[:, None]

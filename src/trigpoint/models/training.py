@@ -19,9 +19,9 @@ from trigpoint.corpus.arrays import Floats
 from trigpoint.execution.progress import track
 from trigpoint.execution.shards import in_order
 from trigpoint.formats.stored import Arrays
+from trigpoint.models.adam import DenseAdam, SparseAdam
 from trigpoint.models.linear import has_bfloat16, torch_threads
 from trigpoint.models.reader import Noise, Words, padded_length
-from trigpoint.models.sparse_adam import SparseAdam
 
 MEMBERS = 2
 _BATCH_WORDS, _PARSED_WORDS = 540, 1_200  # with their padding
@@ -157,16 +157,13 @@ def _steps[Network: nn.Module, Lesson: HasWords](
 ) -> Iterator[None]:
     tables = [module.weight for module in network.modules() if isinstance(module, nn.EmbeddingBag)]
     dense = [weight for weight in network.parameters() if not any(weight is table for table in tables)]
-    optimiser = torch.optim.AdamW(dense, betas=(0.9, 0.95), weight_decay=decay, fused=True)
-    of_tables = list(map(SparseAdam, tables))
+    optimiser, of_tables = DenseAdam(dense, decay), list(map(SparseAdam, tables))
     for step, batch in enumerate(plan):
         with fast_arithmetic():
             cost = loss(network, batch, noise)
         (cost / _BATCH_WORDS).backward()
         share = min((step + 1) / _WARM_UP, 1 - step / len(plan))
-        optimiser.param_groups[0]["lr"] = share * peak_rates[0]
-        optimiser.step()
-        optimiser.zero_grad()
+        optimiser.step(share * peak_rates[0])
         for own in of_tables:
             own.step(share * peak_rates[1])
         yield
