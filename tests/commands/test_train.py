@@ -54,8 +54,9 @@ def test_arguments_alone_are_enough_to_learn_from(tmp_path):
 @pytest.mark.parametrize(
     ("version", "later"),
     [
-        (1, {"attention_heads", "revises", "glances", "revision", "single", "compatibility"}),
-        (2, {"single", "compatibility"}),
+        (1, {"attention_heads", "revises", "glances", "revision", "single", "narrow", "compatibility"}),
+        (2, {"single", "narrow", "compatibility"}),
+        (3, {"narrow"}),
     ],
 )
 def test_a_parser_of_an_earlier_format_opens(model, tmp_path, monkeypatch, version, later):
@@ -77,7 +78,7 @@ def test_a_parser_of_an_earlier_format_opens(model, tmp_path, monkeypatch, versi
         ("arrays.safetensors", lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
         ("model.json", lambda data: data[:50], "damaged"),
         ("model.json", lambda data: b"[]", "damaged"),
-        ("model.json", lambda data: data.replace(b'"format_version": 3', b'"format_version": 9'), "format 9.*upgrade"),
+        ("model.json", lambda data: data.replace(b'"format_version": 4', b'"format_version": 9'), "format 9.*upgrade"),
     ],
 )
 def test_damaged_and_newer_models_are_refused(model, tmp_path, name, damage, message):

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from trigpoint.models.attention import GLANCES
-from trigpoint.models.biaffine import Biaffine
+from trigpoint.models.biaffine import Biaffine, Sizes
 from trigpoint.models.lexical import SLOTS
 from trigpoint.models.parser import _Relations
 from trigpoint.models.reader import Noise, Words
@@ -24,7 +24,7 @@ def words(random, count):
 @pytest.fixture
 def network():
     torch.manual_seed(0)
-    network = Biaffine(9, 8, 3, 2, 1, HEADS, revises=True).requires_grad_(False)
+    network = Biaffine(9, 8, 3, 2, 1, HEADS, Sizes(32, 16, 12, 8), revises=True).requires_grad_(False)
     for weight in network.parameters():
         weight.normal_(std=0.1)
     return network

@@ -16,7 +16,7 @@ from safetensors.numpy import load, save
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.formats.files import staged
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _DESCRIPTION, _ARRAYS = "model.json", "arrays.safetensors"
 
 Arrays = dict[str, NDArray[Any]]

@@ -15,10 +15,22 @@ from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.models.attention import Glances, Pairs
 from trigpoint.models.reader import Noise, Reader, Words, padded
 
-_ARC, _LABEL, _TAG, _MESSAGE = 128, 96, 128, 96
-_ROLES = [_ARC, _ARC, _LABEL, _LABEL, _TAG]
+_MESSAGE = 96
 _DISTANCES = torch.tensor([1, 2, 3, 4, 5, 7, 10, 14, 20])
 _TO_ROOT = 2 * (len(_DISTANCES) + 1)
+
+
+class Sizes(NamedTuple):
+    """Of a word's vector, and of what is made from it for each decision."""
+
+    width: int
+    arc: int
+    label: int
+    tag: int
+
+    @property
+    def roles(self) -> list[int]:
+        return [self.arc, self.arc, self.label, self.label, self.tag]
 
 
 class Lesson(NamedTuple):
@@ -43,10 +55,10 @@ class Scores(NamedTuple):
 
 
 class _Revision(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        self.messages, self.roles = nn.Linear(width, 2 * _MESSAGE), nn.Linear(2 * _MESSAGE, sum(_ROLES))
-        self.arc = nn.Linear(_ARC, _ARC)
+        self.messages, self.roles = nn.Linear(sizes.width, 2 * _MESSAGE), nn.Linear(2 * _MESSAGE, sum(sizes.roles))
+        self.arc = nn.Linear(sizes.arc, sizes.arc)
         nn.init.zeros_(self.roles.weight)
         nn.init.zeros_(self.arc.weight)
 
@@ -60,19 +72,27 @@ class _Revision(nn.Module):
 
 class Biaffine(nn.Module):
     def __init__(
-        self, spellings: int, state_size: int, relations: int, tags: int, features: int, heads: int, revises: bool
+        self,
+        spellings: int,
+        state_size: int,
+        relations: int,
+        tags: int,
+        features: int,
+        heads: int,
+        sizes: Sizes,
+        revises: bool,
     ) -> None:
         super().__init__()
-        width = 320 if state_size else 192
+        width, arc, label, tag = self._sizes = sizes
         self.reader = Reader(spellings, state_size, width)
         self.root = nn.Parameter(torch.randn(width) / 2)
-        self.roles = nn.Linear(width, sum(_ROLES))
-        self.arc = nn.Linear(_ARC, _ARC + _TO_ROOT + 1)
-        self.distance = nn.Embedding(_TO_ROOT + 1, _LABEL)
-        self.relation = nn.Sequential(nn.Linear(3 * _LABEL, 2 * _LABEL), nn.ReLU(), nn.Linear(2 * _LABEL, relations))
-        self.word = nn.Linear(_TAG, tags + features)
-        self.glances = Glances(heads, _ARC, _LABEL) if heads else None
-        self.revision = _Revision(width) if revises else None
+        self.roles = nn.Linear(width, sum(sizes.roles))
+        self.arc = nn.Linear(arc, arc + _TO_ROOT + 1)
+        self.distance = nn.Embedding(_TO_ROOT + 1, label)
+        self.relation = nn.Sequential(nn.Linear(3 * label, 2 * label), nn.ReLU(), nn.Linear(2 * label, relations))
+        self.word = nn.Linear(tag, tags + features)
+        self.glances = Glances(heads, arc, label) if heads else None
+        self.revision = _Revision(sizes) if revises else None
         self._tags = tags
         nn.init.zeros_(self.arc.weight)
         nn.init.zeros_(self.distance.weight)
@@ -83,8 +103,8 @@ class Biaffine(nn.Module):
         size, length = is_word.shape
         vectors = torch.cat([self.root.expand(size, 1, -1), vectors], 1)
         roles = self.roles(noise(vectors))
-        dependent, head, as_dependent, as_head, word = functional.gelu(roles).split(_ROLES, -1)
-        wanted, by_distance = self.arc(noise(dependent[:, 1:])).split([_ARC, _TO_ROOT + 1], -1)
+        dependent, head, as_dependent, as_head, word = functional.gelu(roles).split(self._sizes.roles, -1)
+        wanted, by_distance = self.arc(noise(dependent[:, 1:])).split([self._sizes.arc, _TO_ROOT + 1], -1)
         heads, words = torch.arange(length + 1), torch.arange(1, length + 1)[:, None]
         arcs = (wanted @ head.mT).float() / 4
         arcs = arcs + by_distance.float().gather(2, _distance_kinds(heads, words).expand(size, -1, -1))
@@ -95,7 +115,7 @@ class Biaffine(nn.Module):
         arcs = first = arcs.masked_fill((heads == words) | ~functional.pad(is_word, (1, 0), value=True)[:, None], -1e4)
         if self.revision:
             roles = roles + self.revision(vectors, first.detach().softmax(-1) * is_word[..., None], noise)
-            dependent, head, as_dependent, as_head, word = functional.gelu(roles).split(_ROLES, -1)
+            dependent, head, as_dependent, as_head, word = functional.gelu(roles).split(self._sizes.roles, -1)
             arcs = first + (self.revision.arc(noise(dependent[:, 1:])) @ head.mT).float() / 4
         tags, features = self.word(word[:, 1:]).float().tensor_split([self._tags], -1)
         return Scores(arcs, tags, features, noise(as_dependent[:, 1:]), as_head, pairs, first)

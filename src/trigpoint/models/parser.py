@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 import torch
@@ -12,18 +12,29 @@ from trigpoint.corpus.arrays import Floats, Ints, normalised
 from trigpoint.formats.stored import Arrays, open_model, prefixed, save_model, unprefixed
 from trigpoint.models.annotations import Annotation
 from trigpoint.models.beliefs import Beliefs, Calibration
-from trigpoint.models.biaffine import Biaffine, Lesson, Scores
+from trigpoint.models.biaffine import Biaffine, Lesson, Scores, Sizes
 from trigpoint.models.compatibility import CANDIDATES, Compatibility
 from trigpoint.models.encoder import Encoder
 from trigpoint.models.inventory import Inventory
 from trigpoint.models.lexical import Lexicon
 from trigpoint.models.reader import Noise, Words, padded
-from trigpoint.models.training import Ensemble, fast_arithmetic, run_batches
+from trigpoint.models.training import USUAL_RATES, Ensemble, Rates, fast_arithmetic, run_batches
 from trigpoint.models.trees import arc_probabilities, best_tree
 
 _KIND, _COMPATIBILITY = "parser", "compatibility"
-_DROPOUT, _DECAY = 0.25, 0.4
-_RATES = {True: 2e-3, False: 3e-3}  # with an encoder and without
+_DECAY = 0.4
+
+
+class _Design(NamedTuple):
+    sizes: Sizes
+    dropout: float
+    rates: Rates
+
+
+_WITH_ENCODER = _Design(Sizes(320, 128, 96, 128), 0.25, Rates(2e-3))
+_WITHOUT_ENCODER = _Design(Sizes(192, 128, 96, 128), 0.25, USUAL_RATES)
+# Projected lessons are too noisy to fill a wider network, and a large corpus has too many words to memorise.
+_NARROW = _Design(Sizes(128, 96, 64, 64), 0.15, Rates(6e-3, 2.5e-3))
 
 
 class Advice(Protocol):
@@ -55,18 +66,20 @@ class Parser:
     attention_heads: int = 0
     revises: bool = False
     single: bool = False  # one network instead of an ensemble, for speed
+    narrow: bool = False  # likewise, and not before format 4
     compatibility: Compatibility | None = None  # counted when learning ends, and not before format 3
     ensemble: Ensemble[Biaffine] = field(init=False)
 
     def __post_init__(self) -> None:
         labels = len(self.inventory.relations), len(self.inventory.tags), len(self.inventory.features)
         shape = (len(self.lexicon.names), self.state_size, *labels)
+        design = _WITH_ENCODER if self.state_size else _NARROW if self.narrow else _WITHOUT_ENCODER
         self.ensemble = Ensemble(
-            lambda: Biaffine(*shape, self.attention_heads, self.revises),
+            lambda: Biaffine(*shape, self.attention_heads, design.sizes, self.revises),
             self.seed,
-            _DROPOUT,
+            design.dropout,
             _DECAY,
-            _RATES[bool(self.state_size)],
+            design.rates,
             single=self.single,
         )
 
@@ -80,7 +93,7 @@ class Parser:
         calibration: Calibration,
         seed: int,
         *,
-        single: bool = False,
+        light: bool = False,
     ) -> Self:
         return cls(
             languages,
@@ -92,14 +105,15 @@ class Parser:
             seed,
             encoder.heads if encoder else 0,
             revises=bool(encoder),
-            single=single,
+            single=light,
+            narrow=light,
         )
 
     def save(self, folder: Path) -> None:
         save_model(folder, _KIND, *self.described())
 
     def described(self) -> tuple[dict[str, Any], Arrays]:
-        plain = "languages", "encoder", "state_size", "seed", "attention_heads", "revises", "single"
+        plain = "languages", "encoder", "state_size", "seed", "attention_heads", "revises", "single", "narrow"
         description = {name: getattr(self, name) for name in plain}
         description |= {"inventory": asdict(self.inventory), "lexicon": self.lexicon.names}
         arrays = self.ensemble.arrays() | prefixed(

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
 from itertools import islice
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
@@ -27,7 +27,16 @@ MEMBERS = 2
 _BATCH_WORDS, _PARSED_WORDS = 540, 1_200  # with their padding
 _STEPS_AT_ONCE = 25  # between reports of progress, and chances to interrupt
 _WARM_UP = 20
-_SPELLING_RATE = 1e-3  # faster embeddings memorise the words of small corpora
+
+
+class Rates(NamedTuple):
+    """Of learning, at their peak."""
+
+    dense: float = 3e-3
+    spelling: float = 1e-3  # faster embeddings memorise the words of small corpora
+
+
+USUAL_RATES = Rates()
 
 
 class HasWords(Protocol):
@@ -72,14 +81,14 @@ class Ensemble[Network: nn.Module]:
         seed: int,
         dropout: float,
         decay: float = 0.05,
-        rate: float = 3e-3,
+        rates: Rates = USUAL_RATES,
         *,
         single: bool = False,
     ) -> None:
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
             self.members = [build() for _ in range(1 if single else MEMBERS)]
-        self._dropout, self._decay, self._rate = dropout, decay, rate
+        self._dropout, self._decay, self._rates = dropout, decay, rates
         self.reseed(seed)
 
     def reseed(self, *seeds: int) -> None:
@@ -114,7 +123,8 @@ class Ensemble[Network: nn.Module]:
         networks, ways = [*self.members, *copies], 1 + len(copies)
         plans = [_plan([(lessons, words / ways) for lessons, words in mixture], random) for random in self._randoms]
         noises = [Noise(random, self._dropout) for random in self._randoms]
-        rates = rate * self._rate, rate * _SPELLING_RATE * ways  # most spellings come up in only one of the copies
+        # Most spellings come up in only one of the copies.
+        rates = Rates(rate * self._rates.dense, rate * self._rates.spelling * ways)
         runs = [_steps(*own, loss, rates, self._decay) for own in zip(networks, plans, noises, strict=True)]
         rounds = range(-(-max(map(len, plans)) // _STEPS_AT_ONCE))
         with torch_threads(1):
@@ -152,7 +162,7 @@ def _steps[Network: nn.Module, Lesson: HasWords](
     plan: list[list[Lesson]],
     noise: Noise,
     loss: Callable[[Network, list[Lesson], Noise], Tensor],
-    peak_rates: tuple[float, float],
+    rates: Rates,
     decay: float,
 ) -> Iterator[None]:
     tables = [module.weight for module in network.modules() if isinstance(module, nn.EmbeddingBag)]
@@ -163,7 +173,7 @@ def _steps[Network: nn.Module, Lesson: HasWords](
             cost = loss(network, batch, noise)
         (cost / _BATCH_WORDS).backward()
         share = min((step + 1) / _WARM_UP, 1 - step / len(plan))
-        optimiser.step(share * peak_rates[0])
+        optimiser.step(share * rates.dense)
         for own in of_tables:
-            own.step(share * peak_rates[1])
+            own.step(share * rates.spelling)
         yield

@@ -50,7 +50,7 @@ class Learner(Voting):
     def __init__(
         self, evidence: Evidence, corrections: Sequence[Sentence], workers: int, seed: int, *, hurried: bool
     ) -> None:
-        """Without an encoder, the network is most of the work, so a `hurried` learner has only one."""
+        """Without an encoder, networks are most of the work, so a `hurried` learner has only a narrow one."""
         self._teachers = [number for number, source in enumerate(evidence.sources) if source.teaches]
         self._encoder = evidence.states[0].encoder if evidence.states else None
         self._schedule = WITH_ENCODER if self._encoder else WITHOUT_ENCODER
@@ -69,7 +69,7 @@ class Learner(Voting):
             self._encoder,
             self._schedule.alone,
             seed,
-            single=hurried and not self._encoder,
+            light=hurried and not self._encoder,
         )
         super().__init__(evidence, parser, [1.0] * len(evidence.sources), workers)
         if not self._encoder:
