@@ -3,14 +3,18 @@
 import filecmp
 import random
 from dataclasses import replace
+from itertools import chain, islice
 
 from common import as_inputs, main, measured, pud, report, trigpoint_command
 
 import trigpoint
-from trigpoint.formats.conllu import format_sentence, read_conllu
+from trigpoint.corpus.schemes import UD
+from trigpoint.formats.conllu import format_sentence, read_conllu, write_conllu
 from trigpoint.formats.files import read_lines, write_chunks
+from trigpoint.formats.plain import format_words
+from trigpoint.scores.syntax import SyntaxCounts
 
-ROWS = 300_000
+ROWS, _BEFORE_PUD = 300_000, 100_000
 LANGUAGES = ("de", "en", "fr")
 _CHANGED = 0.03  # of the words of each later copy
 
@@ -90,7 +94,23 @@ def learn(options):
     _project(made(options, ROWS), "learn")
 
 
-ALL = eflomal, consensus, tenfold, learn
+def accuracy(options):
+    """The default method on PUD's 1,000 triples, with gold sources, after 100,000 of those rows."""
+    made_rows, folder = made(options, _BEFORE_PUD), options.scratch / "with PUD"
+    folder.mkdir(exist_ok=True)
+    *sources, gold = (list(read_conllu(pud(options, code))) for code in LANGUAGES)
+    for code, sentences in zip(LANGUAGES, sources, strict=False):
+        numbered = (replace(s, comments=(f"# sent_id = {n}",)) for n, s in enumerate(sentences, _BEFORE_PUD + 1))
+        write_conllu(folder / f"{code}.conllu", chain(read_conllu(made_rows / f"{code}.conllu"), numbered))
+    lines = chain(map(str.split, read_lines(made_rows / "fr.txt")), (s.form for s in gold))
+    write_chunks(folder / "fr.txt", map(format_words, lines))
+    _project(folder, "learn", "--presplit")
+    found = islice(read_conllu(folder / "learn"), _BEFORE_PUD, None)
+    figures = SyntaxCounts(UD, UD).add_all(zip(gold, found, strict=True)).figures()
+    report("French PUD in a vast corpus", **{name: figures[name] for name in ("F", "UAS", "LAS", "UPOS")})
+
+
+ALL = eflomal, consensus, tenfold, learn, accuracy
 
 if __name__ == "__main__":
     main(*ALL)

@@ -138,7 +138,8 @@ def test_learning_in_shards(tmp_path, monkeypatch, vast, networks):
     assert list(result.sentences) == list(read_conllu(tmp_path / "out.conllu")) and result.summary.rows == 100
     assert trigpoint.evaluate(SAMPLE / "nl.conllu", tmp_path / "out.conllu")["F"] > 70
     assert len(trigpoint.annotate(tmp_path / "model", TARGET, workers=1)) == 100
-    assert len(Parser.load(tmp_path / "model").ensemble.members) == networks
+    parser = Parser.load(tmp_path / "model")
+    assert (len(parser.ensemble.members), parser.narrow) == (networks, networks == 1)
 
 
 def test_alignment_in_shards_finds_a_slip(tmp_path, monkeypatch, caplog):

@@ -9,11 +9,13 @@ from support import shared, write
 import trigpoint
 from trigpoint import Input, Tree, TreeTuple, TrigpointError
 from trigpoint.corpus.brackets import cross, with_links
+from trigpoint.formats import tree_files
+from trigpoint.formats.conllu import read_conllu
 from trigpoint.formats.inputs import format_of
 from trigpoint.formats.lean import format_tuple, read_lean
 from trigpoint.formats.penn import read_penn
 from trigpoint.formats.tiger import read_aligned
-from trigpoint.formats.tree_files import read_tuples, write_tuples
+from trigpoint.formats.tree_files import read_tuples, stream_tuples, write_tuples
 
 TUPLE = """\
 # id = 1
@@ -101,3 +103,21 @@ def test_a_real_parallel_treebank():
     aligned = read_aligned(shared("samples/tiger/nl-en_125.xml"), Counter())
     phrases = [phrase for tree in aligned.trees["nl"] for phrase in tree.phrases.values()]
     assert (len(aligned.links), len(phrases), sum(len(phrase) > 1 for phrase in phrases)) == (4118, 1723, 161)
+
+
+@pytest.mark.parametrize("name", ["a.penn", "a.tiger"])
+def test_trees_are_given_before_the_file_is_read_to_its_end(tmp_path, name):
+    write_tuples(path := tmp_path / name, [TreeTuple({"a": Tree(("word",))})] * 2_000, format_of(path), [])
+    stream = stream_tuples([Input("a", write(path, path.read_text() + "(<"))], None)
+    assert next(stream).trees["a"].words == ("word",)
+    with pytest.raises(TrigpointError, match=name):
+        list(stream)
+
+
+def test_words_of_trees_are_numbered_through_all_parts(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(tree_files, "SHARD_ROWS", 2)
+    source = write(tmp_path / "a.penn", "".join(f"(S (X w{n}) (-NONE- *) (Y .))\n" for n in range(1, 6)))
+    trigpoint.convert(f"a={source}", tmp_path / "a.conllu")
+    written = [(own.sent_id, own.form[0]) for own in read_conllu(tmp_path / "a.conllu")]
+    assert written == [(str(n), f"w{n}") for n in range(1, 6)]
+    assert "5 traces" in caplog.text and "5 constituents" in caplog.text

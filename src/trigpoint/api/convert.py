@@ -12,7 +12,7 @@ from trigpoint.corpus.spans import has_spans
 from trigpoint.formats.files import report_losses, require_writable
 from trigpoint.formats.inputs import LINK_FORMATS, TREE_FORMATS, Input, format_of, write_sentences
 from trigpoint.formats.link_files import link_format, read_links, write_links
-from trigpoint.formats.tree_files import convert_trees, words_as_text
+from trigpoint.formats.tree_files import convert_trees, words_as_texts
 from trigpoint.text.rows import prepared_parts
 
 
@@ -55,7 +55,7 @@ def _convert_sentences(
     losses = Counter[str]()
 
     def converted() -> Iterator[Sentence]:
-        parts = [words_as_text(file)] if file.kind in TREE_FORMATS else file.read_in_parts(pretokenized, functions)
+        parts = words_as_texts(file) if file.kind in TREE_FORMATS else file.read_in_parts(pretokenized, functions)
         for text in parts if kind in (file.kind, "text") else prepared_parts(parts, split=False):
             if kind != "conllu":
                 losses["sentences' annotation"] += sum(

@@ -25,7 +25,7 @@ MAX_LINE = 1 << 20  # characters
 MAX_PACKING = 200  # text packs about 3 to 20 times
 _ALWAYS_UNPACKED = 1 << 26  # bytes
 _MAX_PARAGRAPH = 1 << 23  # characters
-_EMPTY_LINES = re.compile(r"(\n\s*(?=\n))")
+_EMPTY_LINES = re.compile(r"(\n(?=\s)\s*(?=\n))")  # the first look ahead only saves time
 _RETURNS = re.compile(r"(?<!\r)\r++(?=\n)")
 _BLOCK, _LATER_BLOCK = 1 << 22, 1 << 17  # bytes; the first shows the encoding, and the rest fit the processor's cache
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # more 8-bit candidates make Western text guesswork

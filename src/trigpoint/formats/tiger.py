@@ -1,14 +1,14 @@
 """TIGER-XML trees, and the Stockholm TreeAligner's links between them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, count
 from pathlib import Path
 from typing import NamedTuple
 
 from trigpoint.corpus.brackets import MAX_DEPTH, Tree, TreeTuple, pieces_of, side_by_side, with_links
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.formats.xml import Element, attribute, beside, child, read_xml, write_xml
+from trigpoint.formats.xml import Element, attribute, beside, child, read_elements, read_xml, write_elements, write_xml
 
 _VIRTUAL_ROOT, _NONE = "VROOT", "--"
 
@@ -26,24 +26,24 @@ class Aligned(NamedTuple):
     links: list[tuple[Node, ...]]  # good ones first
 
 
-def read_tiger(path: Path, losses: Counter[str], language: str = "") -> tuple[list[Tree], dict[str, Node]]:
-    trees, nodes = list[Tree](), dict[str, Node]()
-    for sentence in read_xml(path, "corpus").iter("s"):
+def read_tiger(path: Path, losses: Counter[str]) -> Iterator[tuple[Tree, dict[str, int]]]:
+    """Each tree, and the index for each of its nodes' ids: unique in the file for a phrase, and 0 for a word."""
+    numbers = count(1)
+    for sentence in (element for element in read_elements(path, "corpus", "s") if element.tag == "s"):
         terminals, inner = list(sentence.iter("t")), {attribute(nt, "id", path): nt for nt in sentence.iter("nt")}
         under = {attribute(terminal, "id", path): ({place}, 0) for place, terminal in enumerate(terminals)}
-        nodes |= dict.fromkeys(under, Node(language, len(trees), 0))
+        nodes = dict.fromkeys(under, 0)
         _gather(list(inner), inner, under, path, 0)
         losses["secondary edges"] += len(sentence.findall(".//secedge"))
         losses["edge labels"] += sum(edge.get("label", _NONE) != _NONE for edge in sentence.iter("edge"))
         phrases, labels = {}, {}
         for name in sorted(inner, key=lambda name: -under[name][1]):  # outer ones first
             if inner[name].get("cat") != _VIRTUAL_ROOT and under[name][0]:
-                nodes[name] = Node(language, len(trees), number := len(nodes) + 1)
+                nodes[name] = number = next(numbers)
                 phrases[number], labels[number] = pieces_of(under[name][0]), inner[name].get("cat", _NONE)
         words, tags = [attribute(t, "word", path) or "_" for t in terminals], [t.get("pos") or _NONE for t in terminals]
         named = {number: label for number, label in labels.items() if label not in (_NONE, "")}
-        trees.append(Tree.of(words, phrases, named, tags if set(tags) != {_NONE} else ()))
-    return trees, nodes
+        yield Tree.of(words, phrases, named, tags if set(tags) != {_NONE} else ()), nodes
 
 
 def _gather(
@@ -66,12 +66,12 @@ def _gather(
 
 
 def read_aligned(path: Path, losses: Counter[str]) -> Aligned:
-    root, trees, nodes = read_xml(path, "treealign"), {}, {}
+    root, trees, nodes = read_xml(path, "treealign"), dict[str, list[Tree]](), dict[str, dict[str, Node]]()
     for treebank in root.iter("treebank"):
         language = attribute(treebank, "id", path)
-        trees[language], nodes[language] = read_tiger(
-            beside(path, attribute(treebank, "filename", path)), losses, language
-        )
+        read = list(read_tiger(beside(path, attribute(treebank, "filename", path)), losses))
+        trees[language] = [tree for tree, _ in read]
+        nodes[language] = {name: Node(language, n, own[name]) for n, (_, own) in enumerate(read) for name in own}
     links = []
     for link in sorted(root.iter("align", "sen-align"), key=lambda link: link.get("type") != "good"):
         ends = [(attribute(end, "treebank_id", path), attribute(end, "node_id", path)) for end in link.iter("node")]
@@ -121,15 +121,15 @@ def as_tuples(aligned: Aligned, losses: Counter[str]) -> Iterator[TreeTuple]:
         yield TreeTuple(with_links(trees, linked), (f"# id = {number}",))
 
 
-def write_tiger(path: Path, trees: Sequence[Tree], losses: Counter[str]) -> None:
-    corpus = child(None, "corpus", id=path.name.partition(".")[0])
-    body = child(corpus, "body")
-    for row, tree in enumerate(trees, 1):
-        if tree.words:
-            _add_graph(
-                child(child(body, "s", id=f"s{row}"), "graph", root=f"s{row}_{_VIRTUAL_ROOT}"), f"s{row}", tree, losses
-            )
-    write_xml(path, corpus)
+def write_tiger(path: Path, trees: Iterable[Tree], losses: Counter[str]) -> None:
+    def sentences() -> Iterator[Element]:
+        for row, tree in enumerate(trees, 1):
+            if tree.words:
+                sentence = child(None, "s", id=f"s{row}")
+                _add_graph(child(sentence, "graph", root=f"s{row}_{_VIRTUAL_ROOT}"), f"s{row}", tree, losses)
+                yield sentence
+
+    write_elements(path, child(child(None, "corpus", id=path.name.partition(".")[0]), "body"), sentences())
 
 
 def _add_graph(graph: Element, name: str, tree: Tree, losses: Counter[str]) -> None:

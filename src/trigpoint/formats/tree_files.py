@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import batched, chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from trigpoint.formats.lean import read_lean, write_lean
 from trigpoint.formats.mmax2_export import write_mmax2
 from trigpoint.formats.mmax2_import import read_mmax2
 from trigpoint.formats.penn import format_penn, read_penn
-from trigpoint.formats.spool import Corpus, Shard
+from trigpoint.formats.spool import SHARD_ROWS, Corpus, Shard
 from trigpoint.formats.tiger import as_tuples, read_aligned, read_tiger, tree_files, write_aligned, write_tiger
 from trigpoint.formats.xml import root_name
 
@@ -40,8 +41,8 @@ def stream_tuples(
 ) -> Iterator[TreeTuple]:
     """The inputs side by side. With `brackets`, dependency trees become lean ones; without, only words are kept.
 
-    A file with several languages gives all of them, with their links, unless its `Input` names one. Texts and `.lean`
-    files are never in memory whole.
+    A file with several languages gives all of them, with their links, unless its `Input` names one. Only MMAX2
+    projects and TreeAligner files are in memory whole.
     """
     texts = _texts_among(inputs)
 
@@ -129,38 +130,47 @@ def write_tuples(path: Path, stream: Iterable[TreeTuple], kind: Format, inputs: 
     if kind == "lean":
         write_lean(path, stream)
         return
-    tuples = list(stream)
-    losses, languages = Counter[str](), list(tuples[0].trees)
-    trees = [own.trees[languages[0]] for own in tuples]
     if kind == "mmax2":
-        write_mmax2(path, tuples, {})
+        write_mmax2(path, list(stream), {})
         return
+    losses, rest = Counter[str](), iter(stream)
+    languages = list((first := next(rest)).trees)
+
+    def tuples() -> Iterator[TreeTuple]:
+        for own in chain([first], rest):
+            losses["comments"] += sum(not comment.startswith("# id =") for comment in own.comments)
+            losses["empty rows"] += kind == "tiger" and len(languages) == 1 and not own.trees[languages[0]].words
+            yield own
+
+    trees = (own.trees[languages[0]] for own in tuples())
     if kind == "tiger" and len(languages) > 1:
         for beside in tree_files(path, languages).values():
             require_writable(beside, inputs)
-        write_aligned(path, tuples, losses)
+        write_aligned(path, list(tuples()), losses)
     elif len(languages) > 1:
         raise TrigpointError(f"can hold one language; choose it as in {languages[0]}=FILE", path)
     elif kind == "tiger":
-        losses["empty rows"] += sum(not tree.words for tree in trees)
         write_tiger(path, trees, losses)
     else:
         write_chunks(path, (format_penn(tree, losses) for tree in trees))
-    losses["comments"] += sum(not c.startswith("# id =") for own in tuples for c in own.comments)
     report_losses(path, losses)
 
 
-def words_as_text(file: Input) -> Text:
-    """One language's sentences where the file holds them, or else its words, with their tags as XPOS."""
-    tuples, rows = _with_sentences([file], False)
-    if len(tuples[0].trees) > 1:
-        raise TrigpointError(f"has {', '.join(tuples[0].trees)}; choose one as LANG=FILE", file.path)
-    trees = [tree for own in tuples for tree in own.trees.values()]
-    report_losses(file.path, Counter({"constituents": sum(len(tree.phrases) for tree in trees)}))
-    bare = [replace(Sentence.of(t.words), xpos=t.tags or (BLANK,) * len(t.words)) for t in trees]
-    held = next(iter(rows.values()), [()] * len(bare))
-    sentences = [sentence for row, words in zip(held, bare, strict=True) for sentence in row or (words,)]
-    return Text(file.language, file.path, sentences)
+def words_as_texts(file: Input) -> Iterator[Text]:
+    """In parts, one language's sentences where the file holds them, or else its words, with their tags as XPOS."""
+    (tuples, rows), losses = _read_trees(file, True), Counter[str]()
+    held = chain(*rows.values(), repeat(()))
+
+    def sentences_of(own: TreeTuple) -> Row:
+        if len(own.trees) > 1:
+            raise TrigpointError(f"has {', '.join(own.trees)}; choose one as LANG=FILE", file.path)
+        (tree,) = own.trees.values()
+        losses["constituents"] += len(tree.phrases)
+        return next(held) or (replace(Sentence.of(tree.words), xpos=tree.tags or (BLANK,) * len(tree.words)),)
+
+    for part in batched(side_by_side([(file.path, tuples)]), SHARD_ROWS, strict=False):
+        yield Text(file.language, file.path, [sentence for own in part for sentence in sentences_of(own)])
+    report_losses(file.path, losses)
 
 
 def names_languages(file: Input) -> bool:
@@ -183,12 +193,16 @@ def _read_trees(file: Input, keeps_rows: bool) -> Treebank:
     elif not file.language:
         raise TrigpointError("does not name its language; give it as LANG=FILE", file.path)
     else:
-        trees = read_penn(file.path, losses) if file.kind == "penn" else read_tiger(file.path, losses)[0]
-        tuples = [TreeTuple(with_links({file.language: tree}, []), (f"# id = {n}",)) for n, tree in enumerate(trees, 1)]
+        trees = read_penn(file.path, losses) if file.kind == "penn" else (t for t, _ in read_tiger(file.path, losses))
+        tuples = (TreeTuple(with_links({file.language: tree}, []), (f"# id = {n}",)) for n, tree in enumerate(trees, 1))
     if not keeps_rows:
         losses["sentences' annotation"] += sum(s.is_annotated for own in rows.values() for row in own for s in row)
-    report_losses(file.path, losses)
-    return Treebank(tuples, rows)
+
+    def reported() -> Iterator[TreeTuple]:
+        yield from tuples
+        report_losses(file.path, losses)
+
+    return Treebank(reported(), rows)
 
 
 def _in_language_of(file: Input, own: TreeTuple) -> TreeTuple:

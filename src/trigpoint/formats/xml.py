@@ -1,7 +1,8 @@
 """XML as untrusted input: no entity is expanded, no DTD is loaded, and nothing is fetched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -70,8 +71,24 @@ def child(parent: Element | None, tag: str, text: str | None = None, /, **attrib
 
 
 def write_xml(path: Path, root: Element, doctype: str = "") -> None:
+    write_chunks(path, [_document(root, doctype)])
+
+
+def write_elements(path: Path, parent: Element, elements: Iterable[Element]) -> None:
+    """The document of an empty `parent`, with `elements` written into it one at a time."""
+    level = len(list(child(parent, "gap").iterancestors()))
+
+    def line(element: Element) -> str:
+        etree.indent(element, level=level)
+        return f"{'  ' * level}{etree.tostring(element, encoding='unicode')}\n"
+
+    before, after = _document(parent.getroottree().getroot(), "").split(line(parent[0]))
+    write_chunks(path, chain([before], map(line, elements), [after]))
+
+
+def _document(root: Element, doctype: str) -> str:
     header = '<?xml version="1.0" encoding="UTF-8"?>\n' + (f"{doctype}\n" if doctype else "")
-    write_chunks(path, [header, etree.tostring(root, encoding="unicode", pretty_print=True)])
+    return header + str(etree.tostring(root, encoding="unicode", pretty_print=True))
 
 
 def _checked(root: Element, path: Path, expected: str | None) -> Element:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from trigpoint.corpus.arrays import Floats, Ints, normalised, offsets_of, owners
+from trigpoint.execution.compiled import kernel
 from trigpoint.models.biaffine import Lesson
 from trigpoint.models.inventory import Inventory
 
@@ -19,6 +20,7 @@ _COUNTED_SENTENCES = 4_000
 _SIBLING_WEIGHT, _TAG_WEIGHT = 1.3, 0.5
 # Limits on how much likelier than by chance a pair counts. Siblings only repel: attraction draws in false arguments.
 _SIBLING_RANGE, _TAG_RANGE = (0.02, 1), (0, 10)
+_MOST_PENALTY = np.float32(-20)
 
 
 class Compatibility(NamedTuple):
@@ -76,13 +78,34 @@ class Families(NamedTuple):
 
     def factors(self, heads: Ints) -> Floats:
         """On each relation, under any `heads` [sentences, words, choices], from those heads' other dependents."""
-        size, length, _, count = self.joint.shape
-        is_under = self.heads.reshape(size, 1, -1) == np.arange(length + 1)[:, None]
-        families = is_under.astype(np.float32) @ self.joint.reshape(size, -1, count)
-        own = (heads[..., None] == self.heads[:, :, None]).astype(np.float32) @ self.joint
-        others = families[np.arange(size)[:, None, None], heads] - own
-        penalties = (others.reshape(-1, count) @ self.siblings).reshape(others.shape)
-        return np.asarray(np.exp(np.maximum(penalties, -20)))
+        each = (self.joint.reshape(-1, len(self.siblings)) @ self.siblings).reshape(self.joint.shape)
+        penalties = _from_others(each, self.heads, np.ascontiguousarray(heads))
+        return np.asarray(np.exp(penalties, out=penalties))
+
+
+@kernel
+def _from_others(penalties: Floats, given: Ints, heads: Ints) -> Floats:
+    """Under each of `heads`, the sum of the `penalties` of the other words that have it among their `given` heads."""
+    size, length, _, count = penalties.shape
+    found = np.empty((*heads.shape, count), np.float32)
+    for place in range(size):
+        families = np.zeros((length + 1, count), np.float32)
+        for word, choice in np.ndindex(given.shape[1:]):
+            family, own = families[given[place, word, choice]], penalties[place, word, choice]
+            for n in range(count):
+                family[n] += own[n]
+        for word, asked in np.ndindex(heads.shape[1:]):
+            others, family = found[place, word, asked], families[heads[place, word, asked]]
+            for n in range(count):
+                others[n] = family[n]
+            for choice in range(given.shape[2]):
+                if given[place, word, choice] == heads[place, word, asked]:
+                    own = penalties[place, word, choice]
+                    for n in range(count):
+                        others[n] -= own[n]
+            for n in range(count):
+                others[n] = max(others[n], _MOST_PENALTY)
+    return found
 
 
 def _lift(counts: Floats) -> Floats:

@@ -12,6 +12,7 @@ from scipy.sparse import coo_array, csr_array, diags_array
 from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.corpus.links import Links
 from trigpoint.corpus.tokens import Tokens
+from trigpoint.execution.shards import in_order
 from trigpoint.models.lexical import ABSENT, Lexicon
 from trigpoint.models.reader import EMBEDDING
 from trigpoint.text.spelling import folded
@@ -22,11 +23,11 @@ _SCALE = 0.3
 
 
 def initial_embeddings(
-    lexicon: Lexicon, corpus: Sequence[tuple[str, Tokens]], links: Mapping[tuple[int, int], Links]
+    lexicon: Lexicon, corpus: Sequence[tuple[str, Tokens]], links: Mapping[tuple[int, int], Links], workers: int
 ) -> Floats:
     """[features, EMBEDDING]: for each spelling feature, the mean vector of the words that have it."""
     texts = [text for _, text in corpus]
-    own = [_by_neighbours(text) for text in texts]
+    own = list(in_order(_by_neighbours, texts, workers))
     blocks = [
         [own[a] if a == b else np.zeros((len(own[a]), _OWN_SIZE)) for b in range(len(texts))] for a in range(len(texts))
     ]

@@ -18,7 +18,7 @@ from trigpoint.models.encoder import Encoder
 from trigpoint.models.inventory import Inventory
 from trigpoint.models.lexical import Lexicon
 from trigpoint.models.reader import Noise, Words, padded
-from trigpoint.models.training import USUAL_RATES, Ensemble, Rates, fast_arithmetic, run_batches
+from trigpoint.models.training import PARSED_WORDS, USUAL_PACE, Ensemble, Pace, fast_arithmetic, run_batches
 from trigpoint.models.trees import arc_probabilities, best_tree
 
 _KIND, _COMPATIBILITY = "parser", "compatibility"
@@ -28,13 +28,14 @@ _DECAY = 0.4
 class _Design(NamedTuple):
     sizes: Sizes
     dropout: float
-    rates: Rates
+    pace: Pace
+    parsed_words: int = PARSED_WORDS
 
 
-_WITH_ENCODER = _Design(Sizes(320, 128, 96, 128), 0.25, Rates(2e-3))
-_WITHOUT_ENCODER = _Design(Sizes(192, 128, 96, 128), 0.25, USUAL_RATES)
+_WITH_ENCODER = _Design(Sizes(320, 128, 96, 128), 0.25, Pace(2e-3))
+_WITHOUT_ENCODER = _Design(Sizes(192, 128, 96, 128), 0.25, USUAL_PACE)
 # Projected lessons are too noisy to fill a wider network, and a large corpus has too many words to memorise.
-_NARROW = _Design(Sizes(128, 96, 64, 64), 0.15, Rates(6e-3, 2.5e-3))
+_NARROW = _Design(Sizes(128, 96, 64, 64), 0.15, Pace(6e-3, 2.5e-3, 800), 4_800)
 
 
 class Advice(Protocol):
@@ -73,13 +74,13 @@ class Parser:
     def __post_init__(self) -> None:
         labels = len(self.inventory.relations), len(self.inventory.tags), len(self.inventory.features)
         shape = (len(self.lexicon.names), self.state_size, *labels)
-        design = _WITH_ENCODER if self.state_size else _NARROW if self.narrow else _WITHOUT_ENCODER
+        design = self._design = _WITH_ENCODER if self.state_size else _NARROW if self.narrow else _WITHOUT_ENCODER
         self.ensemble = Ensemble(
             lambda: Biaffine(*shape, self.attention_heads, design.sizes, self.revises),
             self.seed,
             design.dropout,
             _DECAY,
-            design.rates,
+            design.pace,
             single=self.single,
         )
 
@@ -160,7 +161,7 @@ class Parser:
         def work(batch: list[int]) -> list[Beliefs]:
             return self._parse([sentences[n] for n in batch], advise(batch) if advise else None)
 
-        return run_batches(work, sentences, workers)
+        return run_batches(work, sentences, workers, self._design.parsed_words)
 
     @torch.inference_mode()
     def _parse(self, batch: list[Words], advice: Advice | None) -> list[Beliefs]:

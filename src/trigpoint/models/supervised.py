@@ -72,7 +72,7 @@ def train_parser(
         corpus = [
             (text.language, Tokens.of(s.form for s in sample)) for text, sample in zip(texts, samples, strict=True)
         ]
-        parser.ensemble.start_from(initial_embeddings(parser.lexicon, corpus, {}))
+        parser.ensemble.start_from(initial_embeddings(parser.lexicon, corpus, {}, workers))
     lessons = [
         lesson
         for text, sample, scheme in zip(texts, samples, schemes, strict=True)

@@ -24,19 +24,20 @@ from trigpoint.models.linear import has_bfloat16, torch_threads
 from trigpoint.models.reader import Noise, Words, padded_length
 
 MEMBERS = 2
-_BATCH_WORDS, _PARSED_WORDS = 540, 1_200  # with their padding
+PARSED_WORDS = 1_200  # at once, with their padding
 _STEPS_AT_ONCE = 25  # between reports of progress, and chances to interrupt
 _WARM_UP = 20
 
 
-class Rates(NamedTuple):
-    """Of learning, at their peak."""
+class Pace(NamedTuple):
+    """The peak rates of learning, and the most words in a batch, with their padding."""
 
     dense: float = 3e-3
     spelling: float = 1e-3  # faster embeddings memorise the words of small corpora
+    words: int = 540
 
 
-USUAL_RATES = Rates()
+USUAL_PACE = Pace()
 
 
 class HasWords(Protocol):
@@ -61,10 +62,10 @@ def _batches[Item](sentences: Iterable[tuple[int, Item]], words: int) -> list[li
 
 
 def run_batches[Result](
-    work: Callable[[list[int]], list[Result]], sentences: Sequence[Words], workers: int
+    work: Callable[[list[int]], list[Result]], sentences: Sequence[Words], workers: int, size: int = PARSED_WORDS
 ) -> list[Result]:
     """Give `work` the numbers of sentences of like length, and collect its results in the sentences' order."""
-    batches = _batches(((len(words.features), number) for number, words in enumerate(sentences)), _PARSED_WORDS)
+    batches = _batches(((len(words.features), number) for number, words in enumerate(sentences)), size)
     found: dict[int, Result] = {}
     with torch_threads(1):
         for batch, results in zip(
@@ -81,14 +82,14 @@ class Ensemble[Network: nn.Module]:
         seed: int,
         dropout: float,
         decay: float = 0.05,
-        rates: Rates = USUAL_RATES,
+        pace: Pace = USUAL_PACE,
         *,
         single: bool = False,
     ) -> None:
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
             self.members = [build() for _ in range(1 if single else MEMBERS)]
-        self._dropout, self._decay, self._rates = dropout, decay, rates
+        self._dropout, self._decay, self._pace = dropout, decay, pace
         self.reseed(seed)
 
     def reseed(self, *seeds: int) -> None:
@@ -121,11 +122,12 @@ class Ensemble[Network: nn.Module]:
         """Train on the given number of words from each set of lessons, with a rate that falls to nothing."""
         copies = [deepcopy(self.members[0]) for _ in range(MEMBERS - len(self.members))]
         networks, ways = [*self.members, *copies], 1 + len(copies)
-        plans = [_plan([(lessons, words / ways) for lessons, words in mixture], random) for random in self._randoms]
+        shares = [(lessons, words / ways) for lessons, words in mixture]
+        plans = [_plan(shares, random, self._pace.words) for random in self._randoms]
         noises = [Noise(random, self._dropout) for random in self._randoms]
         # Most spellings come up in only one of the copies.
-        rates = Rates(rate * self._rates.dense, rate * self._rates.spelling * ways)
-        runs = [_steps(*own, loss, rates, self._decay) for own in zip(networks, plans, noises, strict=True)]
+        pace = self._pace._replace(dense=rate * self._pace.dense, spelling=rate * self._pace.spelling * ways)
+        runs = [_steps(*own, loss, pace, self._decay) for own in zip(networks, plans, noises, strict=True)]
         rounds = range(-(-max(map(len, plans)) // _STEPS_AT_ONCE))
         with torch_threads(1):
             for _ in track(rounds, "Learning", len(rounds)):
@@ -144,7 +146,7 @@ def _average(networks: Sequence[nn.Module]) -> None:
 
 
 def _plan[Lesson: HasWords](
-    mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.Generator
+    mixture: Sequence[tuple[Sequence[Lesson], float]], random: np.random.Generator, most_words: int
 ) -> list[list[Lesson]]:
     drawn: list[tuple[float, Lesson]] = []
     for lessons, words in mixture:
@@ -153,7 +155,7 @@ def _plan[Lesson: HasWords](
             drawn += [(place / count, lessons[number]) for place, number in enumerate(order[:count].tolist())]
     stream = [lesson for _, lesson in sorted(drawn, key=lambda pair: pair[0])]
     # Small corpora get small batches, for enough steps.
-    words = int(np.clip(sum(len(lesson.words.features) for lesson in stream) / 140, 110, _BATCH_WORDS))
+    words = int(np.clip(sum(len(lesson.words.features) for lesson in stream) / 140, 110, most_words))
     return _batches(((len(lesson.words.features), lesson) for lesson in stream), words)
 
 
@@ -162,7 +164,7 @@ def _steps[Network: nn.Module, Lesson: HasWords](
     plan: list[list[Lesson]],
     noise: Noise,
     loss: Callable[[Network, list[Lesson], Noise], Tensor],
-    rates: Rates,
+    pace: Pace,
     decay: float,
 ) -> Iterator[None]:
     tables = [module.weight for module in network.modules() if isinstance(module, nn.EmbeddingBag)]
@@ -171,9 +173,9 @@ def _steps[Network: nn.Module, Lesson: HasWords](
     for step, batch in enumerate(plan):
         with fast_arithmetic():
             cost = loss(network, batch, noise)
-        (cost / _BATCH_WORDS).backward()
+        (cost / pace.words).backward()
         share = min((step + 1) / _WARM_UP, 1 - step / len(plan))
-        optimiser.step(share * rates.dense)
+        optimiser.step(share * pace.dense)
         for own in of_tables:
-            own.step(share * rates.spelling)
+            own.step(share * pace.spelling)
         yield

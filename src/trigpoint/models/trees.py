@@ -7,6 +7,7 @@ from trigpoint.execution.compiled import kernel
 
 _LONGEST_PROJECTIVE = 150  # words; the sum over projective trees takes cubic time
 _NON_PROJECTIVE_SHARE = 0.15
+_ONE = np.uint64(1)  # signed indices are checked for their sign at every step
 
 
 def arc_probabilities(odds: Floats) -> Floats:
@@ -27,17 +28,17 @@ def projective_marginals(odds: Floats) -> Floats:
     `open_[h, d]` is a span from a head to its new dependent, and `closed[h, e]` one from a head to its edge.
     """
     size = len(odds)
-    open_, closed, joined = np.zeros((size, size)), np.eye(size), np.zeros((size, size))
+    open_, closed = np.zeros((size, size)), np.eye(size)
     for width in range(1, size):
         for left in range(size - width):
-            right = left + width
-            for split in range(left, right):
-                joined[left, right] += closed[left, split] * closed[right, split + 1]
-            open_[left, right] = joined[left, right] * odds[right, left + 1]
-            open_[right, left] = joined[left, right] * odds[left, right + 1]
-            for split in range(left, right):
-                closed[left, right] += open_[left, split + 1] * closed[split + 1, right]
-                closed[right, left] += open_[right, split] * closed[split, left]
+            right, joined, rightward, leftward = left + width, 0.0, 0.0, 0.0
+            for split in range(np.uint64(left), np.uint64(right)):
+                joined += closed[left, split] * closed[right, split + _ONE]
+            open_[left, right], open_[right, left] = joined * odds[right, left + 1], joined * odds[left, right + 1]
+            for split in range(np.uint64(left), np.uint64(right)):
+                rightward += open_[left, split + _ONE] * closed[split + _ONE, right]
+                leftward += open_[right, split] * closed[split, left]
+            closed[left, right], closed[right, left] = rightward, leftward
     total = (odds[:, 0] * closed[:, 0] * closed[:, size - 1]).sum()
     marginals, outer_open, outer_closed = np.zeros((size, size + 1)), np.zeros((size, size)), np.zeros((size, size))
     for root in range(size):
@@ -47,17 +48,18 @@ def projective_marginals(odds: Floats) -> Floats:
     for width in range(size - 1, 0, -1):
         for left in range(size - width):
             right = left + width
-            for split in range(left, right):
-                outer_open[left, split + 1] += outer_closed[left, right] * closed[split + 1, right]
-                outer_closed[split + 1, right] += outer_closed[left, right] * open_[left, split + 1]
-                outer_open[right, split] += outer_closed[right, left] * closed[split, left]
-                outer_closed[split, left] += outer_closed[right, left] * open_[right, split]
+            rightward, leftward = outer_closed[left, right], outer_closed[right, left]
+            for split in range(np.uint64(left), np.uint64(right)):
+                outer_open[left, split + _ONE] += rightward * closed[split + _ONE, right]
+                outer_closed[split + _ONE, right] += rightward * open_[left, split + _ONE]
+                outer_open[right, split] += leftward * closed[split, left]
+                outer_closed[split, left] += leftward * open_[right, split]
             marginals[right, left + 1] = outer_open[left, right] * open_[left, right]
             marginals[left, right + 1] = outer_open[right, left] * open_[right, left]
             outer = outer_open[left, right] * odds[right, left + 1] + outer_open[right, left] * odds[left, right + 1]
-            for split in range(left, right):
-                outer_closed[left, split] += outer * closed[right, split + 1]
-                outer_closed[right, split + 1] += outer * closed[left, split]
+            for split in range(np.uint64(left), np.uint64(right)):
+                outer_closed[left, split] += outer * closed[right, split + _ONE]
+                outer_closed[right, split + _ONE] += outer * closed[left, split]
     return marginals
 
 

@@ -76,7 +76,7 @@ class Learner(Voting):
             rows = evidence.learning_rows
             texts = [(side.text.language, evidence.tokens[n].select(rows)) for n, side in sides.items()]
             links = {(0, place): evidence.links[n].select(rows) for place, n in enumerate(self._teachers, 1)}
-            self.parser.ensemble.start_from(initial_embeddings(lexicon, texts, links))
+            self.parser.ensemble.start_from(initial_embeddings(lexicon, texts, links, workers))
 
     def learn(self) -> None:
         schedule, rows = self._schedule, self.evidence.learning_rows

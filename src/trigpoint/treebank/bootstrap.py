@@ -78,7 +78,7 @@ class Bootstrap:
                 if cycles and not model.parser.state_size:
                     corpus = list(zip(self.material.languages, self.material.tokens, strict=True))
                     model.parser.ensemble.start_from(
-                        initial_embeddings(model.parser.lexicon, corpus, self.material.links)
+                        initial_embeddings(model.parser.lexicon, corpus, self.material.links, self.workers)
                     )
                 words = np.clip(_SEED_PASSES * _size(gold), _LEAST_SEED_WORDS, _MOST_SEED_WORDS)
                 model.parser.ensemble.fit(Spans.loss, [(gold, float(words))], self.workers)
