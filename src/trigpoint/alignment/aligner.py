@@ -31,7 +31,7 @@ Pair = tuple[int, int]  # two texts, the earlier one first
 
 ENCODED_ROWS = 20_000  # above this, the encoder reads a sample and teaches the statistical model
 _HARMLESS_SLIPS = 0.02  # share of the rows; with more, the model is trained again without them
-_ROWS_AT_ONCE, _PAIRS_AT_ONCE = 2_000, 3
+_ROWS_AT_ONCE = 2_000
 _HUBS = 4  # only the first texts are aligned with all the others, so that work grows linearly with many texts
 _SHARD_PAIRS = 800_000  # pairs of words
 
@@ -79,14 +79,9 @@ class Alignment:
                 log.info("The encoder cannot match %s with %s, so their links come from statistics alone", *names)
         if states and any(aligner.trust.values()):
             self._encode(states)
+        self.slips: dict[Pair, list[Slip]] = {}
         spelled = list(map(Spelled.of, texts))
-        # Much of a pair's training has only one thread, and other pairs fill those gaps.
-        at_once = 1 if workers == 1 or aligner.models else min(len(self.pairs), _PAIRS_AT_ONCE)
-        found = in_order(lambda pair: self._decoder(pair, *(spelled[own] for own in pair)), self.pairs, at_once)
-        decoders, slips = zip(*track(found, "Aligning languages", len(self.pairs)), strict=True)
-        self._decoders: dict[Pair, Decoder] = dict(zip(self.pairs, decoders, strict=True))
-        self.slips: dict[Pair, list[Slip]] = dict(zip(self.pairs, slips, strict=True))
-        aligner.models |= {pair: decoder.model for pair, decoder in self._decoders.items()}
+        self._decoders = {pair: self._decoder(pair, *(spelled[own] for own in pair)) for pair in self.pairs}
         self.slipped = {pair: slipped_rows(slips, len(self.order)) for pair, slips in self.slips.items()}
 
     def shards(self, rows: Ints | None = None) -> list[Ints]:
@@ -157,18 +152,20 @@ class Alignment:
         slipped = self.slipped[pair][rows]
         return found.keep(~slipped[found.links.row]) if slipped.any() else found
 
-    def _decoder(self, pair: Pair, first: Spelled, second: Spelled) -> tuple[Decoder, list[Slip]]:
+    def _decoder(self, pair: Pair, first: Spelled, second: Spelled) -> Decoder:
         if model := self.aligner.models.get(pair):
             decoder = Decoder.of(model, first, second, self.workers)
-            return decoder, find_slips(decoder)
+            self.slips[pair] = find_slips(decoder)
+            return decoder
         schedule = WITH_PRIOR if self.aligner.trust.get(pair) == 1 else FROM_SCRATCH
         untrained = Decoder.untrained(first, second, self.order, self.workers)
         decoder = untrained.trained(self.order, schedule, self._prior(pair))
-        slips = find_slips(decoder)
-        is_sound = ~slipped_rows(slips, len(self.order))[self.order]
+        self.slips[pair] = find_slips(decoder)
+        is_sound = ~slipped_rows(self.slips[pair], len(self.order))[self.order]
         if 0 < is_sound.sum() < (1 - _HARMLESS_SLIPS) * len(is_sound):
             decoder = untrained.trained(self.order[is_sound], schedule, self._prior(pair))
-        return decoder, slips
+        self.aligner.models[pair] = decoder.model
+        return decoder
 
     def _prior(self, pair: Pair) -> Prior | None:
         if pair not in self._factors:

@@ -3,18 +3,14 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from contextvars import ContextVar
-from threading import Event
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.errors import TrigpointError
-
-_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)  # in a thread of `in_order`
 
 
 def worker_count(workers: int | None) -> int:
@@ -38,23 +34,9 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
 
 def in_order[Shard, Result](work: Callable[[Shard], Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
-    """Like `map`, in threads, with only a few shards in memory at a time.
-
-    `work` may use this function in turn, and then stops between its own shards once its result is no longer wanted.
-    """
-    abandoned, wanted = Event(), _while_wanted(shards)
-    with one_blas_thread(), ThreadPoolExecutor(workers, initializer=_abandoned.set, initargs=(abandoned,)) as pool:
-        try:
-            yield from map(work, wanted) if workers == 1 else collected((pool.submit(work, s) for s in wanted), workers)
-        finally:
-            abandoned.set()
-
-
-def _while_wanted[Shard](shards: Iterable[Shard]) -> Iterator[Shard]:
-    for shard in shards:
-        if (abandoned := _abandoned.get()) and abandoned.is_set():
-            raise CancelledError
-        yield shard
+    """Like `map`, in threads, with only a few shards in memory at a time."""
+    with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
+        yield from map(work, shards) if workers == 1 else collected((pool.submit(work, s) for s in shards), workers)
 
 
 def collected[Result](started: Iterable[Future[Result]], workers: int) -> Iterator[Result]:
