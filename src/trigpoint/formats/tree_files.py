@@ -186,7 +186,7 @@ def _read_trees(file: Input, keeps_rows: bool) -> Treebank:
         elif file.kind == "lean":
             tuples = read_lean(file.path)
         else:
-            tuples = list(as_tuples(read_aligned(file.path, losses), losses))
+            tuples = as_tuples(read_aligned(file.path, losses), losses)
         if file.language:
             tuples = (_in_language_of(file, own) for own in tuples)
             rows = {language: own for language, own in rows.items() if language == file.language}
