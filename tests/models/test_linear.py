@@ -19,3 +19,7 @@ torch.testing.assert_close(found, inputs @ weight.T + bias, rtol=0.01, atol=0)
 @pytest.mark.parametrize("instructions", ["AVX2", "AVX512_CORE", "DEFAULT"])
 def test_large_products_do_not_overflow_on_older_processors(instructions):
     subprocess.run([sys.executable, "-c", CHECK], env=os.environ | {"ONEDNN_MAX_CPU_ISA": instructions}, check=True)
+
+
+def test_kernels_for_any_processor_do_without_avx2():
+    subprocess.run([sys.executable, "-c", CHECK], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True)

@@ -13,10 +13,15 @@ LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
+def address_in(context: Any, builder: Any, array_type: Any, array: Any, index: Any, kind: Any) -> Any:
+    """A pointer to a `kind` that begins at an index of an array."""
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), kind.as_pointer())
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any, argument: int) -> Any:
     """Where the array `values[argument]` is, at the index that follows it."""
-    data = context.make_array(signature.args[argument])(context, builder, values[argument]).data
-    return builder.bitcast(builder.gep(data, [values[argument + 1]]), _VECTOR.as_pointer())
+    return address_in(context, builder, signature.args[argument], values[argument], values[argument + 1], _VECTOR)
 
 
 def _spread(builder: Any, value: Any) -> Any:

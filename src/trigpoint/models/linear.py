@@ -11,12 +11,13 @@ from torch import Tensor
 
 from trigpoint.corpus.arrays import Floats, Ints
 from trigpoint.execution.compiled import kernel
+from trigpoint.models import short_sums
 
 Precision = Literal["int8", "bfloat16", "float32"]
 Linear = Callable[[Tensor], Tensor]
 
-_ZERO = 128  # oneDNN is fast only for unsigned inputs
-_ROWS_STEP = 16  # it compiles a kernel for each number of rows
+_STEPS = 127
+_ROWS_STEP = 16  # oneDNN compiles a kernel for each number of rows
 
 
 @contextmanager
@@ -46,7 +47,7 @@ def narrow_type() -> torch.dtype:
 
 
 def best_precision(device: torch.device) -> Precision:
-    if device.type == "cpu" and torch.cpu.get_capabilities().get("avx2") and torch.backends.mkldnn.is_available():
+    if device.type == "cpu" and short_sums.can_compile() and torch.backends.mkldnn.is_available():
         return "int8"
     return "bfloat16" if has_bfloat16(device) else "float32"
 
@@ -55,7 +56,7 @@ def frozen_linear(weight: Tensor, bias: Tensor, precision: Precision, device: to
     """Maps float32 [tokens, inputs] to float32 [tokens, outputs]."""
     weight, bias = weight.float().to(device), bias.float().to(device)
     if precision == "int8":
-        return _int8_linear(weight, bias, _weight_steps())
+        return (_onednn_linear if _uses_vnni() else _short_sums_linear)(weight.numpy(), bias.numpy())
     if precision == "bfloat16":
         narrow = weight.bfloat16()
         return lambda inputs: torch.nn.functional.linear(inputs.bfloat16(), narrow) + bias
@@ -65,46 +66,67 @@ def frozen_linear(weight: Tensor, bias: Tensor, precision: Precision, device: to
     return lambda inputs: torch.nn.functional.linear(inputs, weight, bias)
 
 
-def _int8_linear(weight: Tensor, bias: Tensor, steps: int) -> Linear:
-    whole_weight = np.empty(weight.shape, np.uint8)
-    weight_scales = _quantise(weight.numpy(), whole_weight, steps, 0)
+def _onednn_linear(weight: Floats, bias: Floats) -> Linear:
+    whole_weight, weight_scales = np.empty(weight.shape, np.uint8), np.zeros(len(weight), np.float32)
+    _quantise(weight, weight_scales, whole_weight, _STEPS, 0)
     packed = torch.ops.onednn.qlinear_prepack(torch.from_numpy(whole_weight).view(torch.int8), None)
-    columns, shift = (packed, torch.from_numpy(weight_scales), torch.zeros(len(bias), dtype=torch.int64)), bias.numpy()
+    columns = packed, torch.from_numpy(weight_scales), torch.zeros(len(bias), dtype=torch.int64)
 
     def apply(inputs: Tensor) -> Tensor:
-        whole = np.empty((len(inputs) + -len(inputs) % _ROWS_STEP, inputs.shape[1]), np.uint8)
-        scales = _quantise(inputs.contiguous().numpy(), whole, 127, _ZERO)
+        whole, scales = _room_for(inputs, _ROWS_STEP, 1), np.zeros(len(inputs), np.float32)
+        _quantise(inputs.contiguous().numpy(), scales, whole, _STEPS, short_sums.ZERO)
         sums: Tensor = torch.ops.onednn.qlinear_pointwise(
-            torch.from_numpy(whole), 1.0, _ZERO, *columns, None, 1.0, 0, torch.float32, "none", [], ""
+            torch.from_numpy(whole), 1.0, short_sums.ZERO, *columns, None, 1.0, 0, torch.float32, "none", [], ""
         )[: len(inputs)]
-        _rescale(sums.numpy(), scales, shift)
+        _rescale(sums.numpy(), scales, bias)
         return sums
 
     return apply
 
 
+def _short_sums_linear(weight: Floats, bias: Floats) -> Linear:
+    outputs = len(bias)
+    weight, bias = (short_sums.padded(own, short_sums.COLUMNS) for own in (weight, bias))
+    whole_weight = np.empty(weight.shape, np.uint8)
+    weight_scales = short_sums.least_scales(weight, short_sums.WEIGHT_NORM)
+    _quantise(weight, weight_scales, whole_weight, short_sums.WEIGHT_STEPS, 0)
+    packed = short_sums.packed(whole_weight.view(np.int8))
+
+    def apply(inputs: Tensor) -> Tensor:
+        values, whole = inputs.contiguous().numpy(), _room_for(inputs, short_sums.ROWS, short_sums.CHUNK)
+        scales = short_sums.padded(short_sums.least_scales(values, short_sums.INPUT_NORM), short_sums.ROWS)
+        sums = torch.empty(len(whole), len(bias))
+        _quantise(values, scales, whole, _STEPS, short_sums.ZERO)
+        short_sums.multiply(whole, scales, packed, weight_scales, bias, sums.numpy())
+        return sums[: len(inputs), :outputs].contiguous()
+
+    return apply
+
+
+def _room_for(inputs: Tensor, *steps: int) -> Ints:
+    return np.empty([size + -size % step for size, step in zip(inputs.shape, steps, strict=True)], np.uint8)
+
+
 @cache
-def _weight_steps() -> int:
-    """Without VNNI instructions, pairs of products are added in 16 bits, which weights of 8 bits would overflow."""
+def _uses_vnni() -> bool:
+    """Without those instructions, oneDNN adds pairs of products in 16 bits, which weights of 8 bits overflow."""
     ones = torch.ones(64, 64)
-    return 127 if torch.allclose(_int8_linear(ones, torch.zeros(64), 127)(ones), ones @ ones) else 63
+    return torch.allclose(_onednn_linear(ones.numpy(), np.zeros(64, np.float32))(ones), ones @ ones)
 
 
 @kernel
-def _quantise(values: Floats, whole: Ints, steps: int, zero: int) -> Floats:
-    """Fills `whole`. Each row has its own scale, so that a token's result does not depend on the rest of its batch."""
-    scales = np.empty(len(values), np.float32)
+def _quantise(values: Floats, scales: Floats, whole: Ints, steps: int, zero: int) -> None:
+    """Fills `whole`, raising `scales` as needed. With one for each row, a token does not depend on its batch."""
     bits, largest = values.view(np.int32), np.empty(1, np.int32)
     for row in range(len(values)):
         top = np.int32(1 << 23)
         for column in range(values.shape[1]):  # magnitudes order like their bits, and an integer maximum vectorises
             top = max(top, np.int32(bits[row, column] & 0x7FFFFFFF))
         largest[0] = top
-        scales[row] = max(largest.view(np.float32)[0], 1e-12) / steps
+        scales[row] = max(scales[row], max(largest.view(np.float32)[0], 1e-12) / steps)
         inverse = np.float32(1) / scales[row]
         for column in range(values.shape[1]):
             whole[row, column] = np.int32(np.rint(values[row, column] * inverse)) + zero
-    return scales
 
 
 @kernel
