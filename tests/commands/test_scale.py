@@ -21,6 +21,7 @@ from trigpoint.projection import projector
 
 COPIES = 30
 SMALL_LIMITS = "from trigpoint.formats import spool; spool.WHOLE_ROWS, spool.SHARD_ROWS = 50, 100"
+COPIED_IN_PROCESSES = "from trigpoint.formats import copies; copies._WORTH_A_PROCESS = 0"
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +45,7 @@ def arguments(corpus, output, *more):
 
 
 def started(command, **options):
-    script = f"{SMALL_LIMITS}; from trigpoint.cli import main; raise SystemExit(main())"
+    script = f"{SMALL_LIMITS}; {COPIED_IN_PROCESSES}; from trigpoint.cli import main; raise SystemExit(main())"
     return subprocess.Popen([sys.executable, "-c", script, *command], stderr=subprocess.PIPE, text=True, **options)
 
 
@@ -82,12 +83,19 @@ def test_an_interrupted_run_harms_nothing_and_resumes(run, corpus, uninterrupted
     assert status == 0 and "taken from an interrupted run" in stderr and output.read_bytes() == uninterrupted
 
 
-@pytest.mark.parametrize("room", [1_000, 1_000_000])
-def test_a_full_disk_harms_nothing(run, corpus, uninterrupted, tmp_path, room):
-    command = arguments(corpus, output := write(tmp_path / "out", "earlier"), "--workers", "1")
+@pytest.mark.parametrize(
+    ("room", "workers", "cause"),
+    [
+        (1_000, 1, "cannot be written"),
+        (1_000_000, 1, "cannot be written"),
+        (100_000, 2, "cannot hold a working copy"),
+    ],
+)
+def test_a_full_disk_harms_nothing(run, corpus, uninterrupted, tmp_path, room, workers, cause):
+    command = arguments(corpus, output := write(tmp_path / "out", "earlier"), "--workers", str(workers))
     process = started(command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     stderr = process.communicate()[1]
-    assert process.returncode == 1 and "cannot be written" in stderr and output.read_text() == "earlier"
+    assert process.returncode == 1 and cause in stderr and "Traceback" not in stderr and output.read_text() == "earlier"
     assert run(*command)[0] == 0 and output.read_bytes() == uninterrupted
 
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trigpoint import TrigpointError
+from trigpoint.formats.copies import Original
 from trigpoint.formats.records import Reading
 from trigpoint.formats.spool import spooled
 from trigpoint.formats.words import tokens_in
@@ -13,7 +14,7 @@ from trigpoint.text.tokenizer import split_at_spaces
 
 def read(lines):
     records = [("", number, line) for number, line in enumerate(lines, 1)]
-    with spooled([(Reading("xx", Path("text"), True, True), records)], None) as corpus:
+    with spooled([Original(Reading("xx", Path("text"), True, True), lambda: records)], None) as corpus:
         return tokens_in(corpus.shards())[0]
 
 

@@ -81,7 +81,7 @@ def align(
     languages = [one.language for one in files]
     aligner = _saved(Path(model), languages) if model else Aligner(languages, seed, encoder=encoder_name(encoder))
     job = Job(aligner, symmetrize, scores, (Path(gold), links_base) if gold else None, token_files, threads)
-    with open_corpus(files, path, pretokenized=pretokenized) as corpus:
+    with open_corpus(files, path, pretokenized=pretokenized, workers=threads) as corpus:
         if len(corpus) > WHOLE_ROWS:
             settings = [model_fingerprint(name) for name in (aligner.encoder, model)], pretokenized
             links, notes = job.in_shards(corpus, path, kind, settings, scheduler)

@@ -102,7 +102,9 @@ def project(
         require_corrections_kept(path, files[0], recipe.corrections)
     job = Job(Projector(recipe, threads), files[0], encoder_name(encoder), bool(save_model), seed)
     splits = [pretokenized] * len(files) + [True] * len(texts)
-    with open_corpus([*files, *texts.values()], path, pretokenized=splits, functions=recipe.tables) as corpus:
+    with open_corpus(
+        [*files, *texts.values()], path, pretokenized=splits, functions=recipe.tables, workers=threads
+    ) as corpus:
         if link_files:
             words = tokens_in(corpus.shards())
             for number, one in link_files.items():

@@ -1,5 +1,6 @@
 """Running shards in other processes, on this machine or on a Dask cluster. Python's own work does not share threads."""
 
+import logging
 import os
 import secrets
 import signal
@@ -9,6 +10,9 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from logging.handlers import QueueHandler
+from multiprocessing.reduction import DupFd
+from queue import SimpleQueue
 from typing import Any
 
 lazy from loky import BrokenProcessPool, ProcessPoolExecutor, wrap_non_picklable_objects
@@ -34,7 +38,23 @@ class _Job:
         return _function_of(self)(shard)
 
 
-_served: list[_Job] = []  # in a worker of this machine
+@dataclass(frozen=True)
+class Descriptor:
+    """An open file's. As part of a `Build`, it is open in the workers of a POSIX machine too."""
+
+    number: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _inherited, (DupFd(self.number),)
+
+
+def _inherited(duplicate: Any) -> Descriptor:
+    return Descriptor(duplicate.detach())
+
+
+# In a worker of this machine:
+_served: list[_Job] = []
+_warnings: SimpleQueue[logging.LogRecord] = SimpleQueue()
 
 
 def in_processes[Shard, Result](
@@ -54,7 +74,10 @@ def _on_this_machine[Shard, Result](
     # Unlike the standard library's pool, loky's does not run the user's script again in each worker.
     pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=(job, os.getpid()), env=settings)
     try:
-        yield from collected((pool.submit(_work_here, shard) for shard in shards), workers)
+        for result, records in collected((pool.submit(_work_here, shard) for shard in shards), workers):
+            for record in records:
+                logging.getLogger(record.name).log(record.levelno, record.getMessage())
+            yield result
     except BrokenProcessPool as error:
         cause = "a worker was killed, perhaps for memory; run again to resume, with fewer --workers"
         raise TrigpointError(cause) from error
@@ -71,11 +94,12 @@ def _serve(job: _Job, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
     threading.Thread(target=end_with_parent, daemon=True).start()
     collect_garbage_seldom()
+    logging.getLogger("trigpoint").addHandler(QueueHandler(_warnings))
     _served.append(job)
 
 
-def _work_here(shard: Any) -> Any:
-    return _served[0].run(shard)
+def _work_here(shard: Any) -> tuple[Any, list[logging.LogRecord]]:
+    return _served[0].run(shard), [_warnings.get() for _ in range(_warnings.qsize())]
 
 
 @lru_cache(maxsize=1)

@@ -17,6 +17,7 @@ from trigpoint.formats.alpino import ALPINO_FUNCTIONS, read_alpino
 from trigpoint.formats.bio import format_bio, read_bio
 from trigpoint.formats.conll import read_conll
 from trigpoint.formats.conllu import format_sentence, read_conllu, read_records
+from trigpoint.formats.copies import Original
 from trigpoint.formats.files import is_stream, read_lines, write_chunks
 from trigpoint.formats.folders import files_in, read_folder
 from trigpoint.formats.plain import read_plain
@@ -165,15 +166,16 @@ def open_corpus(
     pretokenized: bool | Sequence[bool] = False,
     functions: Mapping[str, Mapping[str, str]] | None = None,
     keeps_ids: bool = False,
+    workers: int = 1,
 ) -> AbstractContextManager[Corpus]:
     """Join inputs of any size. Their working copies go beside the output, where there is known to be a disk."""
     _require_columns(inputs)
     splits = [pretokenized] * len(inputs) if isinstance(pretokenized, bool) else pretokenized
     sources = [
-        (one.reading(split), one.records((functions or {}).get(one.language)))
+        Original(one.reading(split), partial(one.records, (functions or {}).get(one.language)))
         for one, split in zip(inputs, splits, strict=True)
     ]
-    return spooled(sources, output.resolve().parent if output and not is_stream(output) else None, keeps_ids)
+    return spooled(sources, output.resolve().parent if output and not is_stream(output) else None, keeps_ids, workers)
 
 
 def formatted(sentences: Iterable[Sentence], kind: Format) -> Iterator[str]:

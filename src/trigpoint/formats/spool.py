@@ -1,31 +1,26 @@
-"""Parallel inputs copied to disk unparsed and joined, so that any rows can be read back in bounded memory."""
+"""The working copies of parallel inputs, joined so that any rows can be read back in bounded memory."""
 
 import hashlib
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import batched, chain, pairwise
+from itertools import pairwise
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from trigpoint.corpus.arrays import Ints, offsets_of, runs
-from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.joining import Listing, Rows, joined_rows, strings
+from trigpoint.corpus.joining import Rows, joined_rows
 from trigpoint.corpus.links import Links
 from trigpoint.corpus.parallel import Side, Text, rows_of
 from trigpoint.execution.progress import track
-from trigpoint.formats.records import Reading, Record
+from trigpoint.formats.copies import Copy, Original, working_copies
+from trigpoint.formats.records import Reading
 
 WHOLE_ROWS = 30_000  # a corpus up to this size is worked on in memory
 SHARD_ROWS = 5_000
 _RUN = 100  # rows; a sample is drawn in runs, so that slipped stretches show in it
-_IN_MEMORY = 1 << 24  # bytes of an input
-_BATCH = 250  # records; few enough to stay in the processor's cache
-# So many entries with each of these are in every sample: corrections, and any kind of annotation, however rare.
-_RARE_MARKS, _NOTED = (b"checked = yes", b"Arg=", b"Span=", b"\t0\t"), 500
 
 
 class Part(NamedTuple):
@@ -70,25 +65,9 @@ class Shard:
 
 
 class _Spool:
-    def __init__(self, reading: Reading, records: Iterable[Record], file: IO[bytes]) -> None:
-        self.reading, self._file = reading, file
-        ids, lines, sizes = [strings([])], [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-        noted: dict[bytes, list[int]] = {} if reading.plain else {mark: [] for mark in _RARE_MARKS}
-        for batch in track(batched(records, _BATCH, strict=False), f"Reading {reading.path.name}"):
-            own_ids, own_lines, texts = zip(*batch, strict=True)
-            encoded = list(map(str.encode, texts))
-            file.write(whole := b"\0".join([*encoded, b""]))
-            for mark, found in noted.items():
-                if len(found) < _NOTED and mark in whole:
-                    found += [(len(ids) - 1) * _BATCH + n for n, text in enumerate(encoded) if mark in text]
-                    del found[_NOTED:]
-            sizes.append(np.fromiter(map(len, encoded), np.int64) + 1)
-            ids.append(strings(own_ids))
-            lines.append(np.array(own_lines))
-        file.flush()
-        self.listing = Listing(reading.path, np.concatenate(ids), np.concatenate(lines), reading.plain)
-        self.noted = list(chain(*noted.values()))
-        self._offsets = offsets_of(np.concatenate(sizes))
+    def __init__(self, reading: Reading, copy: Copy) -> None:
+        self.reading = reading
+        self._file, (self.listing, self._offsets, self.noted) = copy
 
     @property
     def lengths(self) -> Ints:
@@ -154,24 +133,11 @@ class Corpus:
 
 @contextmanager
 def spooled(
-    inputs: Sequence[tuple[Reading, Iterable[Record]]], folder: Path | None, keeps_ids: bool = False
+    inputs: Sequence[Original], folder: Path | None, keeps_ids: bool = False, workers: int = 1
 ) -> Iterator[Corpus]:
-    """The copies go into `folder`, or the system's temporary one, and have no names, so nothing can be left behind."""
-    place = str(folder or tempfile.gettempdir())
-    with ExitStack() as stack:
-        try:
-            files = [tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=place) for _ in inputs]  # noqa: SIM115 (see below)
-            for file in files:
-                stack.callback(_discard, file)
-            spools = [_Spool(reading, records, file) for (reading, records), file in zip(inputs, files, strict=True)]
-        except OSError as error:
-            raise TrigpointError(f"cannot hold a working copy of the inputs ({error.strerror})", Path(place)) from error
+    with working_copies(inputs, folder, workers) as copies:
+        spools = [_Spool(one.reading, copy) for one, copy in zip(inputs, copies, strict=True)]
         listings = [spool.listing for spool in spools]
         if len(spools) == 1 and not (listings[0].plain or keeps_ids):  # with nothing to join, ids may be anything
             listings[0] = listings[0]._replace(ids=np.zeros_like(listings[0].ids))
         yield Corpus(spools, joined_rows(listings))
-
-
-def _discard(file: IO[bytes]) -> None:
-    with suppress(OSError):  # on a full disk, closing tries once more to write
-        file.close()
