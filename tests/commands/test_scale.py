@@ -78,7 +78,9 @@ def test_an_interrupted_run_harms_nothing_and_resumes(run, corpus, uninterrupted
     process = started(arguments(corpus, output, "--workers", "2"))
     wait_for_shards(output, process)
     process.send_signal(how)
-    assert "Traceback" not in process.communicate()[1] and output.read_text() == "earlier"
+    stderr = process.communicate()[1]
+    assert "Traceback" not in stderr and output.read_text() == "earlier"
+    assert ("interrupted; no partial output" in stderr) == (how == signal.SIGINT)
     status, _, stderr = run(*arguments(corpus, output, "--workers", "1"))
     assert status == 0 and "taken from an interrupted run" in stderr and output.read_bytes() == uninterrupted
 

@@ -45,6 +45,7 @@ _LEVEL_WEIGHTS = np.array([0.5, 2.0, 0.3])
 _DISCOUNT, _RARE = 0.3, 3.2
 _TEMPER = 0.75  # raises the counts of doubtful links, which agreement alone would starve
 _SHARD_PAIRS = 400_000  # pairs of words
+_TYPES_AT_ONCE = 250
 _LEAST_BELIEF = 0.04
 _AGREED = (0.002, 0.01)  # the least agreement that is counted, without jumps and with them
 _UNSEEN, _LEAST_SCORE = 0.03, 0.002
@@ -93,7 +94,12 @@ class Decoder:
     def _lexicon(self) -> hmm.Lexicon:
         own, other, lexicon = self.first.commonest, self.second.commonest, self.model.lexicon
         common = np.empty((len(own), hmm.padded(len(other))), np.float32)
-        hmm.score_pairs(self.words[0], own, self.words[1], other, lexicon, common.ravel())
+
+        def score(start: int) -> None:
+            part = slice(start, start + _TYPES_AT_ONCE)
+            hmm.score_pairs(self.words[0], own[part], self.words[1], other, lexicon, common[part].ravel())
+
+        list(in_order(score, range(0, len(own), _TYPES_AT_ONCE), self.workers))
         return lexicon._replace(common=common)
 
     def scores(self, rows: Ints, prior: Prior | None) -> Floats:
@@ -130,7 +136,7 @@ class Decoder:
             other = self.second.tokens.ids[self.second.tokens.offsets[row] + links.second[agreed]]
             return own, other, (forward[agreed] * backward[agreed]) ** _TEMPER, np.stack(jumps)
 
-        shards = self.shards(rows)
+        shards, _ = self.shards(rows), self._lexicon  # or each thread would make its own
         by_type, jumps = _added_up(track(in_order(expect, shards, self.workers), "Learning links", len(shards)), shape)
         learned = []
         for axis, (text, language) in enumerate(zip(texts, languages, strict=True)):

@@ -18,6 +18,7 @@ app = App(
     name="trigpoint",
     help="Syntax for a language that has no tools, but has translations. Inputs are given as LANG=FILE.",
     default_parameter=Parameter(negative=()),
+    suppress_keyboard_interrupt=False,
 )
 app.command(classifier.app)
 app.command(treebank.app)
