@@ -12,6 +12,7 @@ from support import SAMPLE, SOURCES, TARGET, shared, write
 import trigpoint
 from trigpoint import Input, Tree, TreeTuple, TrigpointError
 from trigpoint.corpus.brackets import Bracket
+from trigpoint.formats import spool
 from trigpoint.formats.lean import format_tuple
 from trigpoint.formats.mmax2_import import read_mmax2
 from trigpoint.formats.mmax2_project import read_project
@@ -123,6 +124,17 @@ def test_a_corpus_comes_back_byte_for_byte(tmp_path, caplog):
 @pytest.mark.parametrize(
     "conllu", [CONLLU, CONLLU.replace("\tobj\t", "\tOO\t").replace("Arg=1:obj", "_")], ids=["UD", "other"]
 )
+def test_shards_change_nothing(tmp_path, monkeypatch):
+    def exported(folder):
+        folder.mkdir()
+        trigpoint.convert([*SOURCES, TARGET], folder / "a.mmax")
+        return {path.name: path.read_bytes() for path in folder.rglob("*.xml")}
+
+    whole = exported(tmp_path / "whole")
+    monkeypatch.setattr(spool, "SHARD_ROWS", 7)
+    assert exported(tmp_path / "sharded") == whole
+
+
 def test_split_rows_empty_rows_and_every_kind_of_conllu_line_come_back(tmp_path, conllu):
     texts = {"en.txt": "Let's  go.\n\n", "es.conllu": conllu}
     trigpoint.convert(

@@ -1,9 +1,8 @@
-"""Working copies of inputs: their records, unparsed, in files that have no names, so nothing can be left behind."""
+"""Working copies of inputs: their records, unparsed, in scratch files."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import batched, chain
 from pathlib import Path
@@ -15,10 +14,10 @@ from trigpoint.corpus.arrays import Ints, offsets_of
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.joining import Listing, strings
 from trigpoint.execution.progress import track
+from trigpoint.formats.files import scratch_file, scratch_folder
 from trigpoint.formats.records import Reading, Record
 lazy from trigpoint.execution.processes import Descriptor, in_processes
 
-_IN_MEMORY = 1 << 24  # bytes of an input
 _WORTH_A_PROCESS = 1 << 26  # bytes, which take about as long to copy as one takes to start
 _BATCH = 250  # records; few enough to stay in the processor's cache
 # So many entries with each of these are in every sample: corrections, and any kind of annotation, however rare.
@@ -40,14 +39,10 @@ type Copy = tuple[IO[bytes], Contents]
 
 
 @contextmanager
-def working_copies(inputs: Sequence[Original], folder: Path | None, workers: int) -> Iterator[list[Copy]]:
-    """They go into `folder`, or the system's temporary one."""
-    place = str(folder or tempfile.gettempdir())
+def working_copies(inputs: Sequence[Original], output: Path | None, workers: int) -> Iterator[list[Copy]]:
     with ExitStack() as stack:
         try:
-            files = [tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=place) for _ in inputs]  # noqa: SIM115 (see below)
-            for file in files:
-                stack.callback(_discard, file)
+            files = [stack.enter_context(scratch_file(output)) for _ in inputs]
             if workers > 1 and _suit_processes([one.reading.path for one in inputs]):
                 build = partial(_Copier, inputs, [Descriptor(file.fileno()) for file in files])
                 copied = in_processes(build, range(len(inputs)), min(workers, len(inputs)), None)
@@ -55,7 +50,9 @@ def working_copies(inputs: Sequence[Original], folder: Path | None, workers: int
             else:
                 contents = list(map(_copy, inputs, files, strict=True))
         except OSError as error:
-            raise TrigpointError(f"cannot hold a working copy of the inputs ({error.strerror})", Path(place)) from error
+            raise TrigpointError(
+                f"cannot hold a working copy of the inputs ({error.strerror})", scratch_folder(output)
+            ) from error
         yield list(zip(files, contents, strict=True))
 
 
@@ -94,8 +91,3 @@ def _copy(original: Original, file: IO[bytes]) -> Contents:
     file.flush()
     listing = Listing(reading.path, np.concatenate(ids), np.concatenate(lines), reading.plain)
     return Contents(listing, offsets_of(np.concatenate(sizes)), list(chain(*noted.values())))
-
-
-def _discard(file: IO[bytes]) -> None:
-    with suppress(OSError):  # on a full disk, closing tries once more to write
-        file.close()

@@ -7,13 +7,15 @@ import os
 import re
 import secrets
 import shutil
+import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 from charset_normalizer import from_bytes
 
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 MAX_LINE = 1 << 20  # characters
 MAX_PACKING = 200  # text packs about 3 to 20 times
 _ALWAYS_UNPACKED = 1 << 26  # bytes
+_IN_MEMORY = 1 << 24  # bytes of a scratch file
 _MAX_PARAGRAPH = 1 << 23  # characters
 _EMPTY_LINES = re.compile(r"(\n(?=\s)\s*(?=\n))")  # the first look ahead only saves time
 _RETURNS = re.compile(r"(?<!\r)\r++(?=\n)")
@@ -174,6 +177,22 @@ def staged(path: Path) -> Iterator[Path]:
         if temporary.is_dir():
             shutil.rmtree(temporary)
         temporary.unlink(missing_ok=True)
+
+
+def scratch_folder(output: Path | None) -> Path:
+    """Beside an output, there is known to be a disk."""
+    return output.resolve().parent if output and not is_stream(output) else Path(tempfile.gettempdir())
+
+
+@contextmanager
+def scratch_file(output: Path | None) -> Iterator[IO[bytes]]:
+    """It has no name, so nothing can be left behind."""
+    file = tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=str(scratch_folder(output)))  # noqa: SIM115 (see below)
+    try:
+        yield file
+    finally:
+        with suppress(OSError):  # on a full disk, closing tries once more to write
+            file.close()
 
 
 def write_chunks(path: Path, chunks: Iterable[str]) -> None:

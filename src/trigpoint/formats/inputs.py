@@ -18,7 +18,7 @@ from trigpoint.formats.bio import format_bio, read_bio
 from trigpoint.formats.conll import read_conll
 from trigpoint.formats.conllu import format_sentence, read_conllu, read_records
 from trigpoint.formats.copies import Original
-from trigpoint.formats.files import is_stream, read_lines, write_chunks
+from trigpoint.formats.files import read_lines, write_chunks
 from trigpoint.formats.folders import files_in, read_folder
 from trigpoint.formats.plain import read_plain
 from trigpoint.formats.records import Reading, Record
@@ -168,14 +168,14 @@ def open_corpus(
     keeps_ids: bool = False,
     workers: int = 1,
 ) -> AbstractContextManager[Corpus]:
-    """Join inputs of any size. Their working copies go beside the output, where there is known to be a disk."""
+    """Join inputs of any size. Their working copies go beside the output."""
     _require_columns(inputs)
     splits = [pretokenized] * len(inputs) if isinstance(pretokenized, bool) else pretokenized
     sources = [
         Original(one.reading(split), partial(one.records, (functions or {}).get(one.language)))
         for one, split in zip(inputs, splits, strict=True)
     ]
-    return spooled(sources, output.resolve().parent if output and not is_stream(output) else None, keeps_ids, workers)
+    return spooled(sources, output, keeps_ids, workers)
 
 
 def formatted(sentences: Iterable[Sentence], kind: Format) -> Iterator[str]:

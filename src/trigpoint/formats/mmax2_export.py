@@ -1,7 +1,8 @@
 """Tuples as an MMAX2 project that shows a line for each language."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -10,25 +11,28 @@ from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import Row
 from trigpoint.formats.mmax2_folder import PHRASES, SENTENCES, namespace, save_project
 from trigpoint.formats.mmax2_words import words_of_line
-from trigpoint.formats.xml import child
+from trigpoint.formats.xml import Element, Growing, child, growing
 
 
-def write_mmax2(path: Path, tuples: Sequence[TreeTuple], rows: Mapping[str, Sequence[Row]]) -> None:
-    """`rows` has the sentences of those languages that came as text or CoNLL-U."""
-    export = _Export()
-    for place, own in enumerate(tuples):
-        try:
-            export.add(own, place + 1, {language: sentences[place] for language, sentences in rows.items()})
-        except TrigpointError as error:
-            raise TrigpointError(f"in row {place + 1} of the input, {error}", path) from error
-    export.words.set("spellings", "\t".join(sorted(export.names)))
-    save_project(path, export.words, export.levels)
+def write_mmax2(path: Path, tuples: Iterable[tuple[TreeTuple, Mapping[str, Row]]]) -> None:
+    """Each tuple has the sentences of those languages that came as text or CoNLL-U."""
+    with ExitStack() as stack:
+        export = _Export(lambda root: stack.enter_context(growing(root, path)))
+        for number, (own, rows) in enumerate(tuples, 1):
+            try:
+                export.add(own, number, rows)
+            except TrigpointError as error:
+                raise TrigpointError(f"in row {number} of the input, {error}", path) from error
+            for document in (export.words, *export.levels.values()):
+                document.flush()
+        export.words.parent.set("spellings", "\t".join(sorted(export.names)))
+        save_project(path, export.words, export.levels)
 
 
 class _Export:
-    def __init__(self) -> None:
-        self.words = child(None, "words")
-        self.levels = {level: child(None, "markables", xmlns=namespace(level)) for level in (SENTENCES, PHRASES)}
+    def __init__(self, begin: Callable[[Element], Growing]) -> None:
+        self.words = begin(child(None, "words"))
+        self.levels = {level: begin(child(None, "markables", xmlns=namespace(level))) for level in (SENTENCES, PHRASES)}
         self.names = set[str]()
         self._size, self._markables, self._sets = 0, count(1), count(1)
 
@@ -45,7 +49,7 @@ class _Export:
                 self._mark(PHRASES, phrase, link=link, label=label, index=str(index), order=order)
             for text, attributes in words:
                 self._size += 1
-                child(self.words, "word", text, id=f"word_{self._size}", **attributes, **comments)
+                child(self.words.parent, "word", text, id=f"word_{self._size}", **attributes, **comments)
                 comments = {}
             self.names |= {language, *tree.labels.values()}
 
@@ -53,4 +57,4 @@ class _Export:
         """The phrase counts from the next word to be added."""
         ends = (dict.fromkeys(f"word_{self._size + place}" for place in (start + 1, end)) for start, end in phrase)
         name, span = f"markable_{next(self._markables)}", ",".join(map("..".join, ends))
-        child(self.levels[level], "markable", id=name, span=span, mmax_level=level, **attributes)
+        child(self.levels[level].parent, "markable", id=name, span=span, mmax_level=level, **attributes)

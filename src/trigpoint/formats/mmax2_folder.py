@@ -7,7 +7,7 @@ from pathlib import Path
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.formats.files import staged, write_chunks
 from trigpoint.formats.mmax2_project import COMMON_PATHS, level_files
-from trigpoint.formats.xml import Element, child, read_xml, write_xml
+from trigpoint.formats.xml import Growing, child, read_xml, write_xml
 
 SENTENCES, PHRASES = "sentence", "phrase"
 _LEVEL_FILES = {level: f"Markables/$_{level}_level.xml" for level in (SENTENCES, PHRASES)}
@@ -91,14 +91,14 @@ _SHARED_FILES = {
 }
 
 
-def save_project(path: Path, words: Element, levels: Mapping[str, Element]) -> None:
+def save_project(path: Path, words: Growing, levels: Mapping[str, Growing]) -> None:
     """Shared files that an earlier export left are kept, since users adapt them."""
     if path.suffix.lower() != ".mmax":
         raise TrigpointError("MMAX2 opens only a project whose name ends in .mmax", path)
     project = child(None, "mmax_project")
     child(project, "words", words_name := f"{path.stem}_words.xml")
     documents = {f"Basedata/{words_name}": words}
-    documents |= {_LEVEL_FILES[level].replace("$", path.stem): root for level, root in levels.items()}
+    documents |= {_LEVEL_FILES[level].replace("$", path.stem): own for level, own in levels.items()}
     _require_own_folder(path, [*_SHARED_FILES, *documents])
     shared = [name for name in _SHARED_FILES if not (path.parent / name).exists()]
     names = [*shared, *documents, path.name]
@@ -107,8 +107,8 @@ def save_project(path: Path, words: Element, levels: Mapping[str, Element]) -> N
             (new / name).parent.mkdir(parents=True, exist_ok=True)
         for name in shared:
             write_chunks(new / name, [_SHARED_FILES[name]])
-        for name, root in documents.items():
-            write_xml(new / name, root, f'<!DOCTYPE {root.tag} SYSTEM "{root.tag}.dtd">')
+        for name, own in documents.items():
+            own.write(new / name, f'<!DOCTYPE {own.parent.tag} SYSTEM "{own.parent.tag}.dtd">')
         write_xml(new / path.name, project)
         _move_in(new, path.parent, names)
 

@@ -133,9 +133,9 @@ class Corpus:
 
 @contextmanager
 def spooled(
-    inputs: Sequence[Original], folder: Path | None, keeps_ids: bool = False, workers: int = 1
+    inputs: Sequence[Original], output: Path | None, keeps_ids: bool = False, workers: int = 1
 ) -> Iterator[Corpus]:
-    with working_copies(inputs, folder, workers) as copies:
+    with working_copies(inputs, output, workers) as copies:
         spools = [_Spool(one.reading, copy) for one, copy in zip(inputs, copies, strict=True)]
         listings = [spool.listing for spool in spools]
         if len(spools) == 1 and not (listings[0].plain or keeps_ids):  # with nothing to join, ids may be anything

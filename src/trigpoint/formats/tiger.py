@@ -1,14 +1,15 @@
 """TIGER-XML trees, and the Stockholm TreeAligner's links between them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from itertools import combinations, count
 from pathlib import Path
 from typing import NamedTuple
 
 from trigpoint.corpus.brackets import MAX_DEPTH, Tree, TreeTuple, pieces_of, side_by_side, with_links
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.formats.xml import Element, attribute, beside, child, read_elements, read_xml, write_elements, write_xml
+from trigpoint.formats.xml import Element, Growing, attribute, beside, child, growing, read_elements, read_xml
 
 _VIRTUAL_ROOT, _NONE = "VROOT", "--"
 
@@ -122,14 +123,23 @@ def as_tuples(aligned: Aligned, losses: Counter[str]) -> Iterator[TreeTuple]:
 
 
 def write_tiger(path: Path, trees: Iterable[Tree], losses: Counter[str]) -> None:
-    def sentences() -> Iterator[Element]:
+    with _corpus(path) as corpus:
         for row, tree in enumerate(trees, 1):
-            if tree.words:
-                sentence = child(None, "s", id=f"s{row}")
-                _add_graph(child(sentence, "graph", root=f"s{row}_{_VIRTUAL_ROOT}"), f"s{row}", tree, losses)
-                yield sentence
+            losses["empty rows"] += not tree.words
+            _add_sentence(corpus, f"s{row}", tree, losses)
+        corpus.write(path)
 
-    write_elements(path, child(child(None, "corpus", id=path.name.partition(".")[0]), "body"), sentences())
+
+def _corpus(path: Path) -> AbstractContextManager[Growing]:
+    return growing(child(child(None, "corpus", id=path.name.partition(".")[0]), "body"), path)
+
+
+def _add_sentence(corpus: Growing, name: str, tree: Tree, losses: Counter[str]) -> None:
+    if tree.words:
+        _add_graph(
+            child(child(corpus.parent, "s", id=name), "graph", root=f"{name}_{_VIRTUAL_ROOT}"), name, tree, losses
+        )
+        corpus.flush()
 
 
 def _add_graph(graph: Element, name: str, tree: Tree, losses: Counter[str]) -> None:
@@ -160,22 +170,31 @@ def tree_files(path: Path, languages: Sequence[str]) -> dict[str, Path]:
     }
 
 
-def write_aligned(path: Path, tuples: Sequence[TreeTuple], losses: Counter[str]) -> None:
-    """The links go to `path`, and each language's trees beside it."""
+def write_aligned(path: Path, files: Mapping[str, Path], tuples: Iterable[TreeTuple], losses: Counter[str]) -> None:
+    """The links go to `path`, and each language's trees to its file."""
     root = child(None, "treealign", version="2", subversion="3")
     head = child(root, "head")
-    treebanks, files = child(head, "treebanks"), tree_files(path, list(tuples[0].trees))
+    treebanks = child(head, "treebanks")
     for language, file in files.items():
-        write_tiger(file, [own.trees[language] for own in tuples], losses)
         child(treebanks, "treebank", id=language, language=language, filename=file.name)
     child(child(head, "alignment-features"), "alignment-feature", "Corresponding phrases", name="good", color="#33aa33")
-    alignments = child(root, "alignments")
-    for row, own in enumerate(tuples, 1):
-        for pair in combinations(files, 2):
-            # Sentences are paired through their first words, so that those without linked phrases stay together.
-            links = [("align", f"n{number}") for number in sorted(own.shared_numbers(*pair))]
-            for tag, node in links or [("sen-align", "1")] * all(own.trees[language].words for language in pair):
-                link = child(alignments, tag, type="good")
-                for language in pair:
-                    child(link, "node", treebank_id=language, node_id=f"s{row}_{node}")
-    write_xml(path, root)
+    with growing(child(root, "alignments"), path) as alignments, ExitStack() as stack:
+        corpora = {language: stack.enter_context(_corpus(file)) for language, file in files.items()}
+        for row, own in enumerate(tuples, 1):
+            for language, corpus in corpora.items():
+                _add_sentence(corpus, f"s{row}", own.trees[language], losses)
+            _add_links(alignments, f"s{row}", own, files)
+        for language, corpus in corpora.items():
+            corpus.write(files[language])
+        alignments.write(path)
+
+
+def _add_links(alignments: Growing, name: str, own: TreeTuple, languages: Iterable[str]) -> None:
+    for pair in combinations(languages, 2):
+        # Sentences are paired through their first words, so that those without linked phrases stay together.
+        links = [("align", f"n{number}") for number in sorted(own.shared_numbers(*pair))]
+        for tag, node in links or [("sen-align", "1")] * all(own.trees[language].words for language in pair):
+            link = child(alignments.parent, tag, type="good")
+            for language in pair:
+                child(link, "node", treebank_id=language, node_id=f"{name}_{node}")
+    alignments.flush()

@@ -12,7 +12,7 @@ from trigpoint.corpus.brackets import Tree, TreeTuple, with_links
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.constituents import lean_tree
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.parallel import Side, Text, join, require_equal_lengths
+from trigpoint.corpus.parallel import Side, Text, require_equal_lengths
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.schemes import scheme_of
 from trigpoint.corpus.sentence import BLANK, Row, Sentence
@@ -42,20 +42,28 @@ def stream_tuples(
     """The inputs side by side. With `brackets`, dependency trees become lean ones; without, only words are kept.
 
     A file with several languages gives all of them, with their links, unless its `Input` names one. Only MMAX2
-    projects and TreeAligner files are in memory whole.
+    projects and TreeAligner files are read whole.
     """
-    texts = _texts_among(inputs)
-
-    def of_texts() -> Iterator[TreeTuple]:
-        with open_corpus(texts, output, pretokenized=pretokenized, keeps_ids=True) as corpus:
-            for shard in corpus.shards() if len(corpus) else ():
-                yield from _of_sides(shard.sides(), brackets, False).tuples
-
-    parts = [(one.path, _read_trees(one, False).tuples) for one in inputs if one.kind in TREE_FORMATS]
-    for own in side_by_side([*parts, *((one.path, of_texts()) for one in texts[:1])]):
+    parts = _parts(inputs, output, pretokenized, brackets, False)
+    for own in side_by_side([(path, (own for bank in banks for own in bank.tuples)) for path, banks in parts]):
         yield (
             own if brackets else replace(own, trees={name: Tree(t.words, tags=t.tags) for name, t in own.trees.items()})
         )
+
+
+def _parts(
+    inputs: Sequence[Input], output: Path | None, pretokenized: bool, brackets: bool, keeps_rows: bool
+) -> list[tuple[Path, Iterable[Treebank]]]:
+    """Each file of trees, and then all the other inputs, joined and in shards."""
+    texts = _texts_among(inputs)
+
+    def of_texts() -> Iterator[Treebank]:
+        with open_corpus(texts, output, pretokenized=pretokenized, keeps_ids=True) as corpus:
+            for shard in corpus.shards() if len(corpus) else ():
+                yield _of_sides(shard.sides(), brackets, keeps_rows)
+
+    trees = [(one.path, [_read_trees(one, keeps_rows)]) for one in inputs if one.kind in TREE_FORMATS]
+    return [*trees, *((one.path, of_texts()) for one in texts[:1])]
 
 
 def side_by_side(parts: Sequence[tuple[Path, Iterable[TreeTuple]]]) -> Iterator[TreeTuple]:
@@ -100,19 +108,21 @@ def bare_tuples(shard: Shard) -> list[TreeTuple]:
 def convert_trees(inputs: Sequence[Input], path: Path, kind: Format, *, pretokenized: bool) -> None:
     """Only an MMAX2 project can hold the inputs' sentences as well as their brackets."""
     if kind == "mmax2":
-        write_mmax2(path, *_with_sentences(inputs, pretokenized))
+        write_mmax2(path, _with_sentences(_parts(inputs, path, pretokenized, True, True)))
     else:
         write_tuples(path, stream_tuples(inputs, path, pretokenized=pretokenized), kind, [one.path for one in inputs])
 
 
-def _with_sentences(inputs: Sequence[Input], pretokenized: bool) -> tuple[list[TreeTuple], dict[str, Sequence[Row]]]:
-    banks = [(one.path, _read_trees(one, True)) for one in inputs if one.kind in TREE_FORMATS]
-    if texts := _texts_among(inputs):
-        banks.append(
-            (texts[0].path, _of_sides(join([one.read(pretokenized=pretokenized) for one in texts]), True, True))
-        )
-    tuples = list(side_by_side([(path, bank.tuples) for path, bank in banks]))
-    return tuples, {language: rows for _, bank in banks for language, rows in bank.rows.items()}
+def _with_sentences(parts: Sequence[tuple[Path, Iterable[Treebank]]]) -> Iterator[tuple[TreeTuple, dict[str, Row]]]:
+    latest: dict[str, Row] = {}  # the sentences of each part's last tuple
+
+    def tuples(banks: Iterable[Treebank]) -> Iterator[TreeTuple]:
+        for bank in banks:
+            for place, own in enumerate(bank.tuples):
+                latest.update({language: rows[place] for language, rows in bank.rows.items()})
+                yield own
+
+    return ((own, dict(latest)) for own in side_by_side([(path, tuples(banks)) for path, banks in parts]))
 
 
 def _texts_among(inputs: Sequence[Input]) -> list[Input]:
@@ -131,7 +141,7 @@ def write_tuples(path: Path, stream: Iterable[TreeTuple], kind: Format, inputs: 
         write_lean(path, stream)
         return
     if kind == "mmax2":
-        write_mmax2(path, list(stream), {})
+        write_mmax2(path, ((own, {}) for own in stream))
         return
     losses, rest = Counter[str](), iter(stream)
     languages = list((first := next(rest)).trees)
@@ -139,14 +149,13 @@ def write_tuples(path: Path, stream: Iterable[TreeTuple], kind: Format, inputs: 
     def tuples() -> Iterator[TreeTuple]:
         for own in chain([first], rest):
             losses["comments"] += sum(not comment.startswith("# id =") for comment in own.comments)
-            losses["empty rows"] += kind == "tiger" and len(languages) == 1 and not own.trees[languages[0]].words
             yield own
 
     trees = (own.trees[languages[0]] for own in tuples())
     if kind == "tiger" and len(languages) > 1:
-        for beside in tree_files(path, languages).values():
+        for beside in (files := tree_files(path, languages)).values():
             require_writable(beside, inputs)
-        write_aligned(path, list(tuples()), losses)
+        write_aligned(path, files, tuples(), losses)
     elif len(languages) > 1:
         raise TrigpointError(f"can hold one language; choose it as in {languages[0]}=FILE", path)
     elif kind == "tiger":

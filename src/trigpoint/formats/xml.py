@@ -1,17 +1,19 @@
 """XML as untrusted input: no entity is expanded, no DTD is loaded, and nothing is fetched."""
 
-from collections.abc import Iterable, Iterator
+from codecs import iterdecode
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from lxml import etree
 
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.formats.files import open_bytes, write_chunks
+from trigpoint.formats.files import open_bytes, scratch_file, write_chunks
 
 Element = Any  # lxml's own type is private
+_BLOCK = 1 << 20  # bytes
 _SAFE: dict[str, Any] = {
     "resolve_entities": False,
     "load_dtd": False,
@@ -70,20 +72,44 @@ def child(parent: Element | None, tag: str, text: str | None = None, /, **attrib
     return element
 
 
-def write_xml(path: Path, root: Element, doctype: str = "") -> None:
-    write_chunks(path, [_document(root, doctype)])
+def write_xml(path: Path, root: Element) -> None:
+    write_chunks(path, [_document(root, "")])
 
 
-def write_elements(path: Path, parent: Element, elements: Iterable[Element]) -> None:
-    """The document of an empty `parent`, with `elements` written into it one at a time."""
-    level = len(list(child(parent, "gap").iterancestors()))
+class Growing:
+    """A document with one element, `parent`, whose children are too many for memory and wait in a scratch file."""
 
-    def line(element: Element) -> str:
-        etree.indent(element, level=level)
-        return f"{'  ' * level}{etree.tostring(element, encoding='unicode')}\n"
+    def __init__(self, parent: Element, file: IO[bytes], output: Path) -> None:
+        self.parent, self._file, self._output = parent, file, output
+        self._level = len(list(parent.iterancestors()))
 
-    before, after = _document(parent.getroottree().getroot(), "").split(line(parent[0]))
-    write_chunks(path, chain([before], map(line, elements), [after]))
+    def flush(self) -> None:
+        """Move the children that it has by now to the file."""
+        etree.indent(self.parent, level=self._level)
+        text = etree.tostring(self.parent, encoding="utf-8")
+        del self.parent[:]
+        self.parent.text = None
+        try:
+            self._file.write(text[text.find(b"\n") + 1 : text.rfind(b"\n") + 1])  # without the parent's own tags
+        except OSError as error:
+            raise TrigpointError(f"cannot be written ({error.strerror})", self._output) from error
+
+    def write(self, path: Path, doctype: str = "") -> None:
+        def chunks() -> Iterator[str]:
+            yield before.rstrip(" ")
+            self._file.seek(0)
+            yield from iterdecode(iter(partial(self._file.read, _BLOCK), b""), "utf-8")
+            yield after
+
+        child(self.parent, "gap")
+        before, after = _document(self.parent.getroottree().getroot(), doctype).split("<gap/>\n")
+        write_chunks(path, chunks())
+
+
+@contextmanager
+def growing(parent: Element, output: Path) -> Iterator[Growing]:
+    with scratch_file(output) as file:
+        yield Growing(parent, file, output)
 
 
 def _document(root: Element, doctype: str) -> str:
