@@ -4,6 +4,7 @@ import filecmp
 import random
 from dataclasses import replace
 from itertools import chain, islice
+from statistics import median
 
 from common import as_inputs, main, measured, pud, report, trigpoint_command
 
@@ -16,6 +17,7 @@ from trigpoint.scores.syntax import SyntaxCounts
 
 ROWS, _BEFORE_PUD = 300_000, 100_000
 LANGUAGES = ("de", "en", "fr")
+_TURNS = 5
 _CHANGED = 0.03  # of the words of each later copy
 
 
@@ -62,6 +64,7 @@ def _copies(sentences, rows):
 def _project(folder, name, *settings):
     sources = [part for code in LANGUAGES[:2] for part in ("-s", f"{code}={folder / code}.conllu")]
     arguments = [*sources, "-t", f"fr={folder / 'fr.txt'}", "--pretokenized", "--encoder", "none", "-o", folder / name]
+    (folder / name).unlink(missing_ok=True)  # or it would be searched for corrections
     figures = measured(trigpoint_command("project", *arguments, *settings))
     report(f"{folder.name} rows, {name}", **figures)
     return figures
@@ -77,11 +80,13 @@ def eflomal(options):
 
 
 def consensus(options):
-    """`project --method consensus` on them, with two workers and with one."""
-    folder = made(options, ROWS)
-    two, one = (_project(folder, f"{n} workers", "--method", "consensus", "--workers", n) for n in (2, 1))
-    same = filecmp.cmp(folder / "1 workers", folder / "2 workers", shallow=False)
-    report("two workers against one", times_as_fast=one["seconds"] / two["seconds"], same_output=same)
+    """`project --method consensus` on them, with two workers and with one by turns, since a machine's speed drifts."""
+    folder, ratios, same = made(options, ROWS), [], True
+    for _ in range(_TURNS):
+        two, one = (_project(folder, f"{n} workers", "--method", "consensus", "--workers", n) for n in (2, 1))
+        ratios.append(one["seconds"] / two["seconds"])
+        same &= filecmp.cmp(folder / "1 workers", folder / "2 workers", shallow=False)
+    report("two workers against one", median=median(ratios), least=min(ratios), most=max(ratios), same_output=same)
 
 
 def tenfold(options):

@@ -1,6 +1,7 @@
 """A frozen multilingual encoder that gives one vector for each word."""
 
 import logging
+import timeit
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -28,7 +29,8 @@ log = logging.getLogger(__name__)
 _WINDOW = 254  # subwords; encoders see few longer inputs in training
 _MOST_SUBWORDS = 12  # of one word
 _BATCH = {"cpu": 400, "cuda": 16_000}  # subwords
-_OPERATIONS_A_SECOND = {"int8": 6e11, "bfloat16": 3e11, "float32": 1.5e11}  # of one core; only for the estimate
+_ANNOUNCED_WORDS, _ANNOUNCED_SECONDS = 50_000, 20  # at least
+_SUBWORDS_A_WORD = 1.5
 
 
 class _Window(NamedTuple):
@@ -74,9 +76,12 @@ class Encoder:
 
     def announce(self, words: int) -> None:
         """Say how long that many words will take, if it is long."""
-        operations = 1.5 * words * max(self._layers) * 24 * self.width**2
-        seconds = operations / (_OPERATIONS_A_SECOND[self._precision] * self._workers)
-        if seconds > 20 and self._device.type == "cpu":
+        if words < _ANNOUNCED_WORDS or self._device.type != "cpu":
+            return
+        batch = Tokens.of([["?"] * 30] * 12)
+        fastest = min(timeit.repeat(lambda: self.encode(batch), number=1, repeat=2))  # the first loads kernels
+        seconds = fastest * _SUBWORDS_A_WORD * words / len(batch.ids) / self._workers
+        if seconds > _ANNOUNCED_SECONDS:
             log.info("Encoding %s words will take about %d min", f"{words:,}", max(1, round(seconds / 60)))
 
     def encode(self, tokens: Tokens) -> Encoded:
