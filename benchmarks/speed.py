@@ -68,12 +68,13 @@ def encoder_alignment(options):
 
 
 def encoder_throughput(options):
-    """The encoder's six layers in each arithmetic, against one plain pass, on 1,500 Europarl sentences."""
+    """The encoder's six layers in each arithmetic that the machine has, against one plain pass, on 1,500 Europarl sentences."""
     from trigpoint.models.encoder import Encoder
+    from trigpoint.models.linear import best_device, has_bfloat16
 
     lines = [line for row in europarl(options, ["en", "de", "fi"])[5_000:5_500] for line in row]
     tokens, plain = Tokens.of(line.split() for line in lines), encoder_pass(options, lines)
-    for precision in ("int8", "bfloat16", "float32"):
+    for precision in ("int8", *["bfloat16"] * has_bfloat16(best_device()), "float32"):
         encoder = Encoder(options.encoder, (0.5,), workers=worker_count(None), precision=precision)
         encoder.encode(Tokens.of([lines[0].split()]))
         report(precision, encoder_passes=seconds(encoder.encode, tokens) / plain)

@@ -121,9 +121,6 @@ def test_a_corpus_comes_back_byte_for_byte(tmp_path, caplog):
     assert "200 sentences' annotation" in caplog.text
 
 
-@pytest.mark.parametrize(
-    "conllu", [CONLLU, CONLLU.replace("\tobj\t", "\tOO\t").replace("Arg=1:obj", "_")], ids=["UD", "other"]
-)
 def test_shards_change_nothing(tmp_path, monkeypatch):
     def exported(folder):
         folder.mkdir()
@@ -135,6 +132,9 @@ def test_shards_change_nothing(tmp_path, monkeypatch):
     assert exported(tmp_path / "sharded") == whole
 
 
+@pytest.mark.parametrize(
+    "conllu", [CONLLU, CONLLU.replace("\tobj\t", "\tOO\t").replace("Arg=1:obj", "_")], ids=["UD", "other"]
+)
 def test_split_rows_empty_rows_and_every_kind_of_conllu_line_come_back(tmp_path, conllu):
     texts = {"en.txt": "Let's  go.\n\n", "es.conllu": conllu}
     trigpoint.convert(
