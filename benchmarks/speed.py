@@ -68,7 +68,7 @@ def encoder_alignment(options):
 
 
 def encoder_throughput(options):
-    """The encoder's six layers in each arithmetic that the machine has, against one plain pass, on 1,500 Europarl sentences."""
+    """The encoder's six layers in the machine's arithmetics, against one plain pass, on 1,500 Europarl sentences."""
     from trigpoint.models.encoder import Encoder
     from trigpoint.models.linear import best_device, has_bfloat16
 
