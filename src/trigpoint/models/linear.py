@@ -17,6 +17,7 @@ Precision = Literal["int8", "bfloat16", "float32"]
 Linear = Callable[[Tensor], Tensor]
 
 _STEPS = 127
+_ZERO = 128  # processors multiply unsigned inputs by signed weights
 _ROWS_STEP = 16  # oneDNN compiles a kernel for each number of rows
 
 
@@ -73,10 +74,10 @@ def _onednn_linear(weight: Floats, bias: Floats) -> Linear:
     columns = packed, torch.from_numpy(weight_scales), torch.zeros(len(bias), dtype=torch.int64)
 
     def apply(inputs: Tensor) -> Tensor:
-        whole, scales = _room_for(inputs, _ROWS_STEP, 1), np.zeros(len(inputs), np.float32)
-        _quantise(inputs.contiguous().numpy(), scales, whole, _STEPS, short_sums.ZERO)
+        whole, scales = _room_for(inputs, _ROWS_STEP), np.zeros(len(inputs), np.float32)
+        _quantise(inputs.contiguous().numpy(), scales, whole, _STEPS, _ZERO)
         sums: Tensor = torch.ops.onednn.qlinear_pointwise(
-            torch.from_numpy(whole), 1.0, short_sums.ZERO, *columns, None, 1.0, 0, torch.float32, "none", [], ""
+            torch.from_numpy(whole), 1.0, _ZERO, *columns, None, 1.0, 0, torch.float32, "none", [], ""
         )[: len(inputs)]
         _rescale(sums.numpy(), scales, bias)
         return sums
@@ -86,17 +87,18 @@ def _onednn_linear(weight: Floats, bias: Floats) -> Linear:
 
 def _short_sums_linear(weight: Floats, bias: Floats) -> Linear:
     outputs = len(bias)
-    weight, bias = (short_sums.padded(own, short_sums.COLUMNS) for own in (weight, bias))
+    weight = short_sums.padded(weight, short_sums.COLUMNS, short_sums.CHUNK)
+    bias = short_sums.padded(bias, short_sums.COLUMNS)
     whole_weight = np.empty(weight.shape, np.uint8)
     weight_scales = short_sums.least_scales(weight, short_sums.WEIGHT_NORM)
     _quantise(weight, weight_scales, whole_weight, short_sums.WEIGHT_STEPS, 0)
-    packed = short_sums.packed(whole_weight.view(np.int8))
+    packed = short_sums.packed(whole_weight.view(np.int8), _ZERO)
 
     def apply(inputs: Tensor) -> Tensor:
         values, whole = inputs.contiguous().numpy(), _room_for(inputs, short_sums.ROWS, short_sums.CHUNK)
         scales = short_sums.padded(short_sums.least_scales(values, short_sums.INPUT_NORM), short_sums.ROWS)
         sums = torch.empty(len(whole), len(bias))
-        _quantise(values, scales, whole, _STEPS, short_sums.ZERO)
+        _quantise(values, scales, whole, _STEPS, _ZERO)
         short_sums.multiply(whole, scales, packed, weight_scales, bias, sums.numpy())
         return sums[: len(inputs), :outputs].contiguous()
 
@@ -104,7 +106,7 @@ def _short_sums_linear(weight: Floats, bias: Floats) -> Linear:
 
 
 def _room_for(inputs: Tensor, *steps: int) -> Ints:
-    return np.empty([size + -size % step for size, step in zip(inputs.shape, steps, strict=True)], np.uint8)
+    return np.empty(short_sums.rounded_up(inputs.shape, *steps), np.uint8)
 
 
 @cache

@@ -5,6 +5,7 @@ is first added up in two sums of 16 bits. That is exact: overflow on the way can
 each sum's inputs and weights, so that by the Cauchy-Schwarz inequality the final sum fits.
 """
 
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -21,7 +22,6 @@ from trigpoint.execution.vectors import address_in
 
 ROWS, COLUMNS = 4, 16  # of the tile of outputs that is held in registers
 CHUNK = 64  # inputs; twice as many gain little time, and need coarser scales
-ZERO = 128  # processors multiply unsigned inputs by signed weights
 WEIGHT_STEPS = 63  # with more, a pair of products would saturate
 WEIGHT_NORM = 150
 INPUT_NORM = np.iinfo(np.int16).max // WEIGHT_NORM
@@ -55,21 +55,25 @@ def least_scales(values: Floats, norm: int) -> Floats:
     return scales
 
 
+def rounded_up(shape: Sequence[int], *steps: int) -> list[int]:
+    """With the first axes whole multiples of `steps`."""
+    return [size + -size % step for size, step in zip_longest(shape, steps, fillvalue=1)]
+
+
 def padded(array: NDArray[Any], *steps: int) -> NDArray[Any]:
-    """With zeros that make the first axes whole multiples of `steps`."""
-    return np.pad(array, [(0, -size % step) for size, step in zip_longest(array.shape, steps, fillvalue=1)])
+    return np.pad(array, [(0, more) for more in np.subtract(rounded_up(array.shape, *steps), array.shape)])
 
 
-def packed(weights: Ints) -> Ints:
-    """[outputs, inputs] in the order of use. Each chunk begins with the sums that cancel the inputs' `ZERO`."""
-    tiled = padded(weights, COLUMNS, CHUNK).reshape(len(weights) // COLUMNS, COLUMNS, -1, CHUNK // _STEP, _STEP)
+def packed(weights: Ints, zero: int) -> Ints:
+    """Padded [outputs, inputs] in the order of use. Each chunk begins with the sums that cancel the inputs' `zero`."""
+    tiled = weights.reshape(len(weights) // COLUMNS, COLUMNS, -1, CHUNK // _STEP, _STEP)
     steps = tiled.transpose(0, 2, 3, 1, 4)
     shape = (*steps.shape[:2], 1 + CHUNK // _STEP, COLUMNS, _STEP)
     room = np.empty(np.prod(shape) + _CACHE_LINE, np.int8)
     ordered = room[-room.ctypes.data % _CACHE_LINE :][: np.prod(shape)].reshape(shape)
     ordered[:, :, 1:] = steps
     sums = ordered[:, :, 1:].sum(2, dtype=np.int16)
-    ordered[:, :, 0].view(np.int16)[:] = -ZERO * (sums[..., ::2] + sums[..., 1::2])
+    ordered[:, :, 0].view(np.int16)[:] = -zero * (sums[..., ::2] + sums[..., 1::2])
     return ordered.reshape(*shape[:2], -1)
 
 
