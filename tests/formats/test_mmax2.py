@@ -65,7 +65,7 @@ def add_markable(project, attributes):
 
 def imported(project, language=""):
     losses = Counter()
-    return "".join(map(format_tuple, read_mmax2(project, language, losses)[0])), dict(+losses)
+    return "".join(format_tuple(own) for own, _ in read_mmax2(project, language, losses)), dict(+losses)
 
 
 def snapshot(folder):
@@ -275,7 +275,7 @@ def test_another_tools_project_keeps_every_word(project):
 )
 def test_real_projects(name, sentences):
     path, losses = shared(f"samples/mmax2/{name}.mmax"), Counter()
-    trees = [own.trees["xx"] for own in read_mmax2(path, "xx", losses)[0]]
+    trees = [own.trees["xx"] for own, _ in read_mmax2(path, "xx", losses)]
     words, coreference = (next(path.parent.glob(files)).read_text("utf-8") for files in ("B*/*.xml", "M*/*coref*"))
     assert (len(trees), sum(len(tree.words) for tree in trees)) == (sentences, words.count("<word "))
     assert sum(len(tree.phrases) for tree in trees) == coreference.count("<markable ")

@@ -9,13 +9,14 @@ from pathlib import Path
 from trigpoint.corpus.brackets import Phrase, TreeTuple
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import Row
-from trigpoint.formats.mmax2_folder import PHRASES, SENTENCES, namespace, save_project
+from trigpoint.formats.mmax2_folder import PHRASES, SENTENCES, namespace, require_place, save_project
 from trigpoint.formats.mmax2_words import words_of_line
 from trigpoint.formats.xml import Element, Growing, child, growing
 
 
 def write_mmax2(path: Path, tuples: Iterable[tuple[TreeTuple, Mapping[str, Row]]]) -> None:
     """Each tuple has the sentences of those languages that came as text or CoNLL-U."""
+    require_place(path)
     with ExitStack() as stack:
         export = _Export(lambda root: stack.enter_context(growing(root, path)))
         for number, (own, rows) in enumerate(tuples, 1):

@@ -91,15 +91,22 @@ _SHARED_FILES = {
 }
 
 
-def save_project(path: Path, words: Growing, levels: Mapping[str, Growing]) -> None:
-    """Shared files that an earlier export left are kept, since users adapt them."""
+def require_place(path: Path) -> None:
+    """Refuse a project's name, or its folder, before anything is read."""
     if path.suffix.lower() != ".mmax":
         raise TrigpointError("MMAX2 opens only a project whose name ends in .mmax", path)
-    project = child(None, "mmax_project")
-    child(project, "words", words_name := f"{path.stem}_words.xml")
-    documents = {f"Basedata/{words_name}": words}
-    documents |= {_LEVEL_FILES[level].replace("$", path.stem): own for level, own in levels.items()}
-    _require_own_folder(path, [*_SHARED_FILES, *documents])
+    paths_file = path.parent / COMMON_PATHS
+    is_own = paths_file.is_file() and level_files(read_xml(paths_file), paths_file) == _LEVEL_FILES
+    for file in (path.parent / name for name in (*_SHARED_FILES, *_own_files(path).values())):
+        if file.is_dir() or (file.exists() and not is_own):
+            raise TrigpointError(f"is not from an earlier export, and is in the way; put {path.name} elsewhere", file)
+
+
+def save_project(path: Path, words: Growing, levels: Mapping[str, Growing]) -> None:
+    """Shared files that an earlier export left are kept, since users adapt them."""
+    project, files = child(None, "mmax_project"), _own_files(path)
+    child(project, "words", Path(files["words"]).name)
+    documents = {files[name]: own for name, own in {"words": words, **levels}.items()}
     shared = [name for name in _SHARED_FILES if not (path.parent / name).exists()]
     names = [*shared, *documents, path.name]
     with staged(path) as new:
@@ -113,12 +120,10 @@ def save_project(path: Path, words: Growing, levels: Mapping[str, Growing]) -> N
         _move_in(new, path.parent, names)
 
 
-def _require_own_folder(path: Path, names: list[str]) -> None:
-    paths_file = path.parent / COMMON_PATHS
-    is_own = paths_file.is_file() and level_files(read_xml(paths_file), paths_file) == _LEVEL_FILES
-    for file in (path.parent / name for name in names):
-        if file.is_dir() or (file.exists() and not is_own):
-            raise TrigpointError(f"is not from an earlier export, and is in the way; put {path.name} elsewhere", file)
+def _own_files(path: Path) -> dict[str, str]:
+    """Of the words and of each level."""
+    patterns = {"words": "Basedata/$_words.xml", **_LEVEL_FILES}
+    return {name: pattern.replace("$", path.stem) for name, pattern in patterns.items()}
 
 
 def _move_in(new: Path, folder: Path, names: list[str]) -> None:

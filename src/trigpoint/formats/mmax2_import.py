@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, groupby, pairwise
 from pathlib import Path
@@ -38,8 +38,8 @@ class _Constituent(NamedTuple):
     label: str
 
 
-def read_mmax2(path: Path, language: str, losses: Counter[str]) -> tuple[list[TreeTuple], dict[str, list[Row]]]:
-    """The tuples, and each language's rows of sentences. `language` is used only if the project names none."""
+def read_mmax2(path: Path, language: str, losses: Counter[str]) -> Iterator[tuple[TreeTuple, dict[str, Row]]]:
+    """Each tuple, with the sentences of its lines. `language` is used only if the project names none."""
     project = read_project(path, losses)
     sentences = [one for one in project.markables if _SENTENCE_LEVEL.fullmatch(one.level)]
     is_parallel = any({"language", "tuple"} <= one.attributes.keys() for one in sentences)
@@ -52,20 +52,18 @@ def read_mmax2(path: Path, language: str, losses: Counter[str]) -> tuple[list[Tr
     # MMAX2 saves values in lower case, so the words' file lists how languages and labels were spelt.
     known = project.root.get("spellings", "").split("\t")
     spellings = {name.lower(): name for name in known} | {name: name for name in known}
-    tuples, rows = [], defaultdict[str, list[Row]](list)
     for number, own in enumerate(_parallel(lines, spellings) if is_parallel else ({language: one} for one in lines), 1):
-        trees, constituents = {}, {}
+        trees, constituents, rows = {}, {}, {}
         for name, line in own.items():
             require_within_limit(line.end - line.start, project.words_path, project.words[line.start].sourceline)
             places = [place for place in range(line.start, line.end) if not is_placeholder(project.words[place])]
             words = [project.words[place] for place in places]
             trees[name], constituents[name] = bare_tree(words), _constituents(line, places, is_parallel, losses)
-            rows[name].append(row_of(words, project.words_path, losses))
+            rows[name] = row_of(words, project.words_path, losses)
         indices = _indices(constituents, losses)
         trees = {name: _bracketed(trees[name], constituents[name], indices[name], spellings) for name in trees}
-        tuples.append(TreeTuple(trees, _comments(project, own, number)))
+        yield TreeTuple(trees, _comments(project, own, number)), rows
     _count_torn_links(lines, is_parallel, losses)
-    return tuples, rows
 
 
 def _lines(sentences: list[Markable], size: int, is_parallel: bool, losses: Counter[str]) -> list[_Line]:

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import batched, chain, repeat
+from itertools import batched, chain
 from pathlib import Path
-from typing import NamedTuple
 
 from trigpoint.corpus.brackets import Tree, TreeTuple, with_links
 from trigpoint.corpus.choices import Format
@@ -26,10 +25,7 @@ from trigpoint.formats.spool import SHARD_ROWS, Corpus, Shard
 from trigpoint.formats.tiger import as_tuples, read_aligned, read_tiger, tree_files, write_aligned, write_tiger
 from trigpoint.formats.xml import root_name
 
-
-class Treebank(NamedTuple):
-    tuples: Iterable[TreeTuple]
-    rows: Mapping[str, Sequence[Row]]  # the sentences behind the lines, for the languages that came with any
+type Entry = tuple[TreeTuple, Mapping[str, Row]]  # with the sentences behind the lines, where they came with any
 
 
 def read_tuples(inputs: Sequence[Input], *, pretokenized: bool = False, brackets: bool = True) -> list[TreeTuple]:
@@ -45,7 +41,7 @@ def stream_tuples(
     projects and TreeAligner files are read whole.
     """
     parts = _parts(inputs, output, pretokenized, brackets, False)
-    for own in side_by_side([(path, (own for bank in banks for own in bank.tuples)) for path, banks in parts]):
+    for own in side_by_side([(path, (own for own, _ in entries)) for path, entries in parts]):
         yield (
             own if brackets else replace(own, trees={name: Tree(t.words, tags=t.tags) for name, t in own.trees.items()})
         )
@@ -53,28 +49,25 @@ def stream_tuples(
 
 def _parts(
     inputs: Sequence[Input], output: Path | None, pretokenized: bool, brackets: bool, keeps_rows: bool
-) -> list[tuple[Path, Iterable[Treebank]]]:
+) -> list[tuple[Path, Iterable[Entry]]]:
     """Each file of trees, and then all the other inputs, joined and in shards."""
     texts = _texts_among(inputs)
 
-    def of_texts() -> Iterator[Treebank]:
+    def of_texts() -> Iterator[Entry]:
         with open_corpus(texts, output, pretokenized=pretokenized, keeps_ids=True) as corpus:
             for shard in corpus.shards() if len(corpus) else ():
-                yield _of_sides(shard.sides(), brackets, keeps_rows)
+                yield from _of_sides(shard.sides(), brackets, keeps_rows)
 
-    trees = [(one.path, [_read_trees(one, keeps_rows)]) for one in inputs if one.kind in TREE_FORMATS]
+    trees = [(one.path, _read_trees(one, keeps_rows)) for one in inputs if one.kind in TREE_FORMATS]
     return [*trees, *((one.path, of_texts()) for one in texts[:1])]
 
 
 def side_by_side(parts: Sequence[tuple[Path, Iterable[TreeTuple]]]) -> Iterator[TreeTuple]:
     """Files of equal length, and with no language in common, as one. There is always a first tuple."""
-    for number, row in enumerate(in_step(parts)):
-        if not number:
-            _require_distinct([language for own in row for language in own.trees])
-        yield _joined(row)
+    return map(_joined, in_step(parts))
 
 
-def in_step(parts: Sequence[tuple[Path, Iterable[TreeTuple]]]) -> Iterator[list[TreeTuple]]:
+def in_step[Item](parts: Sequence[tuple[Path, Iterable[Item]]]) -> Iterator[list[Item]]:
     """A tuple from each file at a time. Files that are empty, or of unequal length, are refused."""
     if not parts:
         raise TrigpointError("no input was given")
@@ -102,27 +95,15 @@ def corpus_of_texts(inputs: Sequence[Input], output: Path | None, *, pretokenize
 
 
 def bare_tuples(shard: Shard) -> list[TreeTuple]:
-    return list(_of_sides(shard.sides(), False, False).tuples)
+    return [own for own, _ in _of_sides(shard.sides(), False, False)]
 
 
 def convert_trees(inputs: Sequence[Input], path: Path, kind: Format, *, pretokenized: bool) -> None:
     """Only an MMAX2 project can hold the inputs' sentences as well as their brackets."""
     if kind == "mmax2":
-        write_mmax2(path, _with_sentences(_parts(inputs, path, pretokenized, True, True)))
+        write_mmax2(path, map(_joined_entry, in_step(_parts(inputs, path, pretokenized, True, True))))
     else:
         write_tuples(path, stream_tuples(inputs, path, pretokenized=pretokenized), kind, [one.path for one in inputs])
-
-
-def _with_sentences(parts: Sequence[tuple[Path, Iterable[Treebank]]]) -> Iterator[tuple[TreeTuple, dict[str, Row]]]:
-    latest: dict[str, Row] = {}  # the sentences of each part's last tuple
-
-    def tuples(banks: Iterable[Treebank]) -> Iterator[TreeTuple]:
-        for bank in banks:
-            for place, own in enumerate(bank.tuples):
-                latest.update({language: rows[place] for language, rows in bank.rows.items()})
-                yield own
-
-    return ((own, dict(latest)) for own in side_by_side([(path, tuples(banks)) for path, banks in parts]))
 
 
 def _texts_among(inputs: Sequence[Input]) -> list[Input]:
@@ -167,18 +148,17 @@ def write_tuples(path: Path, stream: Iterable[TreeTuple], kind: Format, inputs: 
 
 def words_as_texts(file: Input) -> Iterator[Text]:
     """In parts, one language's sentences where the file holds them, or else its words, with their tags as XPOS."""
-    (tuples, rows), losses = _read_trees(file, True), Counter[str]()
-    held = chain(*rows.values(), repeat(()))
+    losses = Counter[str]()
 
-    def sentences_of(own: TreeTuple) -> Row:
+    def sentences_of(own: TreeTuple, rows: Mapping[str, Row]) -> Row:
         if len(own.trees) > 1:
             raise TrigpointError(f"has {', '.join(own.trees)}; choose one as LANG=FILE", file.path)
-        (tree,) = own.trees.values()
+        ((language, tree),) = own.trees.items()
         losses["constituents"] += len(tree.phrases)
-        return next(held) or (replace(Sentence.of(tree.words), xpos=tree.tags or (BLANK,) * len(tree.words)),)
+        return rows.get(language) or (replace(Sentence.of(tree.words), xpos=tree.tags or (BLANK,) * len(tree.words)),)
 
-    for part in batched(side_by_side([(file.path, tuples)]), SHARD_ROWS, strict=False):
-        yield Text(file.language, file.path, [sentence for own in part for sentence in sentences_of(own)])
+    for part in batched(in_step([(file.path, _read_trees(file, True))]), SHARD_ROWS, strict=False):
+        yield Text(file.language, file.path, [sentence for (entry,) in part for sentence in sentences_of(*entry)])
     report_losses(file.path, losses)
 
 
@@ -186,41 +166,36 @@ def names_languages(file: Input) -> bool:
     return file.kind in ("lean", "mmax2") or (file.kind == "tiger" and root_name(file.path) == "treealign")
 
 
-def _read_trees(file: Input, keeps_rows: bool) -> Treebank:
-    losses, rows = Counter[str](), dict[str, list[Row]]()
-    tuples: Iterable[TreeTuple]
+def _read_trees(file: Input, keeps_rows: bool) -> Iterator[Entry]:
+    losses = Counter[str]()
+    for entry in _entries(file, losses):
+        own, rows = _in_language_of(file, *entry) if file.language else entry
+        if not keeps_rows:
+            losses["sentences' annotation"] += sum(sentence.is_annotated for row in rows.values() for sentence in row)
+        yield own, rows
+    report_losses(file.path, losses)
+
+
+def _entries(file: Input, losses: Counter[str]) -> Iterable[Entry]:
+    if file.kind == "mmax2":
+        return read_mmax2(file.path, file.language, losses)
     if names_languages(file):
-        if file.kind == "mmax2":
-            tuples, rows = read_mmax2(file.path, file.language, losses)
-        elif file.kind == "lean":
-            tuples = read_lean(file.path)
-        else:
-            tuples = as_tuples(read_aligned(file.path, losses), losses)
-        if file.language:
-            tuples = (_in_language_of(file, own) for own in tuples)
-            rows = {language: own for language, own in rows.items() if language == file.language}
-    elif not file.language:
+        tuples = read_lean(file.path) if file.kind == "lean" else as_tuples(read_aligned(file.path, losses), losses)
+        return ((own, {}) for own in tuples)
+    if not file.language:
         raise TrigpointError("does not name its language; give it as LANG=FILE", file.path)
-    else:
-        trees = read_penn(file.path, losses) if file.kind == "penn" else (t for t, _ in read_tiger(file.path, losses))
-        tuples = (TreeTuple(with_links({file.language: tree}, []), (f"# id = {n}",)) for n, tree in enumerate(trees, 1))
-    if not keeps_rows:
-        losses["sentences' annotation"] += sum(s.is_annotated for own in rows.values() for row in own for s in row)
-
-    def reported() -> Iterator[TreeTuple]:
-        yield from tuples
-        report_losses(file.path, losses)
-
-    return Treebank(reported(), rows)
+    trees = read_penn(file.path, losses) if file.kind == "penn" else (t for t, _ in read_tiger(file.path, losses))
+    return ((TreeTuple(with_links({file.language: tree}, []), (f"# id = {n}",)), {}) for n, tree in enumerate(trees, 1))
 
 
-def _in_language_of(file: Input, own: TreeTuple) -> TreeTuple:
+def _in_language_of(file: Input, own: TreeTuple, rows: Mapping[str, Row]) -> Entry:
     if file.language not in own.trees:
         raise TrigpointError(f"has {', '.join(own.trees)}, but no {file.language}; leave out LANG= for all", file.path)
-    return replace(own, trees={file.language: own.trees[file.language]})
+    kept = {language: row for language, row in rows.items() if language == file.language}
+    return replace(own, trees={file.language: own.trees[file.language]}), kept
 
 
-def _of_sides(sides: Sequence[Side], brackets: bool, keeps_rows: bool) -> Treebank:
+def _of_sides(sides: Sequence[Side], brackets: bool, keeps_rows: bool) -> Iterator[Entry]:
     derived = {side.text.language for side in sides if brackets and _gives_brackets(side.text, must=not keeps_rows)}
 
     def tree(sentence: Sentence, language: str) -> Tree:
@@ -230,12 +205,12 @@ def _of_sides(sides: Sequence[Side], brackets: bool, keeps_rows: bool) -> Treeba
             else Tree(sentence.form, tags=sentence.upos if set(sentence.upos) - {BLANK} else ())
         )
 
-    tuples = []
+    held = {side.text.language: _rows_with_ids(side) for side in sides if keeps_rows}
     for row, row_id in enumerate(sides[0].ids):
         trees = {side.text.language: tree(merged(side.rows[row]), side.text.language) for side in sides}
         wholes = {language: 1 for language, own in trees.items() if own.brackets}
-        tuples.append(TreeTuple(with_links(trees, [wholes]), (f"# id = {row_id}",)))
-    return Treebank(tuples, {side.text.language: _rows_with_ids(side) for side in sides if keeps_rows})
+        rows = {language: own[row] for language, own in held.items()}
+        yield TreeTuple(with_links(trees, [wholes]), (f"# id = {row_id}",)), rows
 
 
 def _rows_with_ids(side: Side) -> list[Row]:
@@ -253,10 +228,15 @@ def _gives_brackets(text: Text, *, must: bool) -> bool:
     return False
 
 
+def _joined_entry(row: Sequence[Entry]) -> Entry:
+    return _joined([own for own, _ in row]), {**rows for _, rows in row}
+
+
 def _joined(row: Sequence[TreeTuple]) -> TreeTuple:
     """Links inside a file are kept, and none arises between files from indices that happen to be equal."""
     if len(row) == 1:
         return row[0]
+    _require_distinct([language for own in row for language in own.trees])
     groups = [
         {language: number for language, tree in own.trees.items() if number in tree.phrases}
         for own in row
