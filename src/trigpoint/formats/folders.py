@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from trigpoint.corpus.errors import TrigpointError
@@ -22,7 +22,7 @@ def files_in(folder: Path, endings: tuple[str, ...]) -> list[Path]:
     return sorted(files, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), path.name))
 
 
-def read_folder(folder: Path, files: Sequence[Path], read: Callable[[Path], Sentence]) -> list[Sentence]:
+def read_folder(folder: Path, files: Sequence[Path], read: Callable[[Path], Sentence]) -> Iterator[Sentence]:
     """The last number in a file's name is its row; if one of them is 0, they count from 0."""
     numbers = [int(found[-1]) for path in files if (found := re.findall(r"[0-9]{1,18}", path.name))]
     is_numbered = len(set(numbers)) == len(files)
@@ -30,20 +30,14 @@ def read_folder(folder: Path, files: Sequence[Path], read: Callable[[Path], Sent
     ids = (
         [str(number + shift) for number in numbers] if is_numbered else [path.name.partition(".")[0] for path in files]
     )
-    sentences, errors = [], []
+    first_error, failures = None, 0
     for path, sent_id in track(zip(files, ids, strict=True), "Reading", len(files)):
         try:
-            sentences.append(read(path).with_comment("sent_id", sent_id))
+            yield read(path).with_comment("sent_id", sent_id)
         except TrigpointError as error:
-            errors.append(error)
-    if not sentences:
-        raise errors[0] if errors else TrigpointError("holds no parses", folder)
-    if errors:
-        log.warning(
-            "%s: %d of %d files cannot be read, and are left out; the first is %s",
-            folder,
-            len(errors),
-            len(files),
-            errors[0],
-        )
-    return sentences
+            first_error, failures = first_error or error, failures + 1
+    if first_error and failures == len(files):
+        raise first_error
+    if first_error:
+        message = "%s: %d of %d files cannot be read, and are left out; the first is %s"
+        log.warning(message, folder, failures, len(files), first_error)
