@@ -14,8 +14,11 @@ from support import SAMPLE, SOURCES, TARGET, invented_bitext, sample, write, wri
 
 import trigpoint
 from trigpoint.api import align, treebank_job
+from trigpoint.corpus.tokens import Tokens
 from trigpoint.formats import spool
 from trigpoint.formats.conllu import read_conllu, write_conllu
+from trigpoint.formats.link_files import read_links_between
+from trigpoint.formats.pharaoh import format_pharaoh
 from trigpoint.models.parser import Parser
 from trigpoint.projection import projector
 
@@ -161,6 +164,17 @@ def test_alignment_in_shards_finds_a_slip(tmp_path, monkeypatch, caplog):
     links = trigpoint.align(inputs, pretokenized=True, encoder=None, gold=gold, workers=1)
     assert "in 40 rows, which get no links: rows 32" in caplog.text and not links.pairs(340)
     assert sum(links.pairs(row) == own for row, own in enumerate(expected)) > 430
+
+
+@pytest.mark.parametrize("name", ["out.wa", "out.A3.final"])
+def test_links_that_number_their_rows_are_written_shard_by_shard(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(align, "WHOLE_ROWS", 50)
+    first, second, _ = invented_bitext(300)
+    inputs = [f"a={write_lines(tmp_path / 'a', first)}", f"b={write_lines(tmp_path / 'b', second)}"]
+    for output in (name, "out.links"):
+        trigpoint.align(inputs, tmp_path / output, pretokenized=True, encoder=None, workers=1)
+    texts = (Tokens.of(line.split() for line in lines) for lines in (first, second))
+    assert format_pharaoh(read_links_between(tmp_path / name, *texts)) == (tmp_path / "out.links").read_text()
 
 
 @pytest.mark.parametrize("method", ["consensus", "vote"])

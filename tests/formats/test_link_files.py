@@ -25,7 +25,9 @@ def test_round_trip(tmp_path_factory, kind, rows):
 
 def test_giza_is_read_in_either_direction(tmp_path):
     links, path = Links.of([[(1, 0, 1), (1, 1, 1)], []]), tmp_path / "a.A3.final"
-    write_links(path, [links], "giza", (FIRST, SECOND), scores=False, marks=False)
+    write_links(
+        path, [links], "giza", lambda rows: [FIRST.select(rows), SECOND.select(rows)], scores=False, marks=False
+    )
     assert contents(read_links_between(path, FIRST, SECOND)) == contents(links)
     assert contents(read_links_between(path, SECOND, FIRST)) == contents(links.transposed())
 

@@ -104,7 +104,10 @@ class Decoder:
 
     def scores(self, rows: Ints, prior: Prior | None) -> Floats:
         """Of each pair of words, laid out like a prior's factors."""
-        scores = hmm.score_rows(*self.words, self._lexicon, rows)
+        return self._scores(self._lexicon, rows, prior)
+
+    def _scores(self, lexicon: hmm.Lexicon, rows: Ints, prior: Prior | None) -> Floats:
+        scores = hmm.score_rows(*self.words, lexicon, rows)
         return scores * prior(rows) if prior else scores
 
     def posteriors(self, rows: Ints, scores: Floats, *, use_jumps: bool = True) -> Posteriors:
@@ -123,10 +126,11 @@ class Decoder:
     def _learn(self, rows: Ints, prior: Prior | None, use_jumps: bool) -> StatisticalModel:
         """One step of EM. A link counts as much as both directions believe in it."""
         texts, languages = (self.first, self.second), (self.model.first, self.model.second)
-        shape = len(self.first.units), len(self.second.units)
+        shape, shards = (len(self.first.units), len(self.second.units)), self.shards(rows)
+        lexicon = self._lexicon  # made before the threads start, or each would make its own
 
         def expect(shard: Ints) -> tuple[Ints, Ints, Floats, Floats]:
-            found = self.posteriors(shard, self.scores(shard, prior), use_jumps=use_jumps)
+            found = self.posteriors(shard, self._scores(lexicon, shard, prior), use_jumps=use_jumps)
             links, forward, backward = found.links, found.forward, found.backward
             directions = (links.first, links.second, backward, forward), (links.second, links.first, forward, backward)
             jumps = [hmm.count_jumps(w, shard, links.offsets, *d) for w, d in zip(self.words, directions, strict=True)]
@@ -136,7 +140,6 @@ class Decoder:
             other = self.second.tokens.ids[self.second.tokens.offsets[row] + links.second[agreed]]
             return own, other, (forward[agreed] * backward[agreed]) ** _TEMPER, np.stack(jumps)
 
-        shards, _ = self.shards(rows), self._lexicon  # or each thread would make its own
         by_type, jumps = _added_up(track(in_order(expect, shards, self.workers), "Learning links", len(shards)), shape)
         learned = []
         for axis, (text, language) in enumerate(zip(texts, languages, strict=True)):

@@ -55,7 +55,9 @@ class Job:
         links = alignment.links(self.symmetrize)
         if output is None:
             return Links.concatenate(list(links)), Notes.of(alignment)
-        write_links(output, links, kind, (texts[0], texts[1]), scores=self.scores, marks=False)
+        write_links(
+            output, links, kind, lambda rows: [text.select(rows) for text in texts[:2]], scores=self.scores, marks=False
+        )
         for number, path in self.token_files.items():
             write_chunks(path, _lines(texts[number]))
         return None, Notes.of(alignment)
@@ -75,7 +77,7 @@ class Job:
                 Alignment(self.aligner, gold_texts, [], self.workers).learn_from(gold)
             return described(self.aligner)
 
-        seen = [shard.digest() for shard in corpus.shards_of(np.union1d(rows, gold_rows))]
+        seen = corpus.digests(np.union1d(rows, gold_rows), self.workers)
         options = (
             self.aligner.languages,
             self.aligner.seed,
@@ -87,9 +89,7 @@ class Job:
             stored = run.learned(learn)
             self.aligner = restored(*stored)
             build = partial(_Worker, stored, self.symmetrize, scores, list(self.token_files))
-            notes = [
-                Notes(*own) for own in run.work(corpus.shards(), corpus.shard_count, build, self.workers, scheduler)
-            ]
+            notes = [Notes(*own) for own in run.work_through(corpus, build, self.workers, scheduler)]
             starts = (int(own[0]) for own in corpus.shard_rows())
             whole = Notes(
                 sum(own.empty for own in notes), slips_of_shards(zip(starts, (own.slips for own in notes), strict=True))
@@ -98,12 +98,13 @@ class Job:
             if output is None:
                 return Links.concatenate(list(links)), whole
             for part, path in enumerate(self.token_files.values(), 1):
-                write_chunks(path, run.texts(part))
+                run.write(part, path)
             if kind == "pharaoh":
-                write_chunks(output, run.texts(0))
+                run.write(0, output)
             else:
-                first, second, *_ = tokens_in(corpus.shards())
-                write_links(output, links, kind, (first, second), scores=scores, marks=False)
+                write_links(
+                    output, links, kind, lambda rows: tokens_in([corpus.shard(rows)]), scores=scores, marks=False
+                )
         return None, whole
 
     def _alignment(self, texts: list[Tokens]) -> Alignment:

@@ -101,9 +101,7 @@ def annotate(
         if corpus.is_large:
             del annotator  # it has shown that the model loads
             with resumable(path, model_fingerprint(model), file.language, presplit, pretokenized) as run:
-                report_empty(
-                    file.path, sum(run.work(corpus.shards(), corpus.shard_count, partial(build, 1), threads, scheduler))
-                )
+                report_empty(file.path, sum(run.work_through(corpus, partial(build, 1), threads, scheduler)))
                 return run.sentences(path, kind)
         sentences, empty = annotator.annotate(corpus.shard())
     report_empty(file.path, empty)

@@ -77,18 +77,15 @@ class Job:
         material = projector.read(sample)
         self._check_sources()
         models = [model_fingerprint(name) for name in (self.encoder, *recipe.parsers.values())]
-        seen = [shard.digest() for shard in corpus.shards_of(aligned_rows)]
+        seen = corpus.digests(aligned_rows, projector.workers)
         options = recipe, self.target.language, pretokenized, bool(beside), self.seed
         with resumable(output, *options, models, seen, is_vast(len(corpus))) as run:
             stored = run.learned(partial(self._learn, corpus, aligned_rows, material, sample.links))
             del material, sample
             build = partial(_Worker, recipe, projector.sources, stored, bool(beside))
-            findings = [
-                Findings(**notes)
-                for notes in run.work(corpus.shards(), corpus.shard_count, build, projector.workers, scheduler)
-            ]
+            findings = [Findings(**notes) for notes in run.work_through(corpus, build, projector.workers, scheduler)]
             for part, path in enumerate(beside, 1):
-                write_chunks(path, run.texts(part))
+                run.write(part, path)
             return run.sentences(output, kind), Learned.restored(*stored), findings
 
     def summary(self, findings: list[Findings], learned: Learned) -> Summary:

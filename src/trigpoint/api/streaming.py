@@ -11,6 +11,7 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -21,11 +22,12 @@ from trigpoint.corpus.choices import Format
 from trigpoint.corpus.deferred import Deferred
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import Sentence
-from trigpoint.execution.processes import Build, in_processes
+from trigpoint.execution.processes import CAN_SHARE_FILES, Build, Descriptor, in_processes
 from trigpoint.execution.progress import track
 from trigpoint.formats.conllu import read_conllu
-from trigpoint.formats.files import is_stream, write_chunks
+from trigpoint.formats.files import is_stream, write_chunks, write_encoded, writing
 from trigpoint.formats.inputs import Input, write_sentences
+from trigpoint.formats.spool import Corpus, Shard
 from trigpoint.formats.stored import Arrays, open_model, save_model
 
 log = logging.getLogger(__name__)
@@ -64,13 +66,22 @@ class Run:
         """For a file that goes when the run ends."""
         return self._folder / name
 
+    def work_through(
+        self, corpus: Corpus, build: Build[Shard, Result], workers: int, scheduler: str | None
+    ) -> list[Any]:
+        """Workers on this machine read the working copies themselves, which is several times as fast as a pipe."""
+
+        def do(shards: Iterable[Shard]) -> Iterator[Result]:
+            if scheduler or workers == 1 or not CAN_SHARE_FILES:
+                return in_processes(build, shards, workers, scheduler)
+            with writing(self._folder):
+                reading = partial(_with_data, build, corpus.descriptors())
+            return in_processes(reading, map(Shard.without_data, shards), workers, None)
+
+        return self.work(corpus.shards(), corpus.shard_count, do)
+
     def work[Piece: HasDigest](
-        self,
-        shards: Iterable[Piece],
-        count: int | None,
-        build: Build[Piece, Result],
-        workers: int,
-        scheduler: str | None,
+        self, shards: Iterable[Piece], count: int | None, do: Callable[[Iterable[Piece]], Iterable[Result]]
     ) -> list[Any]:
         """Do the shards that are not done yet. Gives each shard's notes."""
         started: deque[str] = deque()
@@ -83,7 +94,7 @@ class Run:
                     yield shard
 
         fresh = 0
-        for texts, notes in in_processes(build, undone(), workers, scheduler):
+        for texts, notes in do(undone()):
             name, fresh = started.popleft(), fresh + 1
             for part, text in enumerate(texts):
                 write_chunks(self._path(name, part), [text])
@@ -95,8 +106,8 @@ class Run:
     def paths(self, part: int) -> list[Path]:
         return [self._path(name, part) for name in self._shards]
 
-    def texts(self, part: int) -> Iterator[str]:
-        return (path.read_bytes().decode() for path in self.paths(part))
+    def write(self, part: int, path: Path) -> None:
+        write_encoded(path, map(Path.read_bytes, self.paths(part)))
 
     def sentences(self, output: Path | None, kind: Format) -> Sequence[Sentence]:
         """Put the shards' CoNLL-U together."""
@@ -104,13 +115,18 @@ class Run:
         if output is None:
             return list(sentences)
         if kind == "conllu":
-            write_chunks(output, self.texts(0))
+            self.write(0, output)
         else:
             write_sentences(output, sentences, kind)
         return Deferred(lambda: Input("", output, kind).read().sentences)
 
     def _path(self, name: str, part: int | str) -> Path:
         return self._folder / f"{name}.shard{part}"
+
+
+def _with_data(build: Build[Shard, Result], copies: list[Descriptor]) -> Callable[[Shard], Result]:
+    work = build()
+    return lambda shard: work(shard.with_data(copies))
 
 
 @contextmanager
@@ -122,10 +138,8 @@ def resumable(output: Path | None, *settings: object) -> Iterator[Run]:
             yield Run(Path(scratch), key)
         return
     folder = output.resolve().with_name(f".{output.resolve().name}.unfinished")
-    try:
+    with writing(folder):
         folder.mkdir(0o700, exist_ok=True)
-    except OSError as error:
-        raise TrigpointError(f"cannot be written ({error.strerror})", folder) from error
     yield Run(folder, key)
     shutil.rmtree(folder)
 

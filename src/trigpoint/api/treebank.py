@@ -129,7 +129,7 @@ def annotate_treebank(
         if not corpus.is_large:
             return written(build(threads).annotate(bare_tuples(corpus.shard())), path)
         with resumable(path, *settings) as run:
-            run.work(corpus.shards(), corpus.shard_count, partial(build, 1), threads, scheduler)
+            run.work_through(corpus, partial(build, 1), threads, scheduler)
             return gathered(run, path)
 
 

@@ -11,7 +11,6 @@ from trigpoint.api.streaming import Result, Run, resumable
 from trigpoint.corpus.brackets import TreeTuple
 from trigpoint.corpus.deferred import Deferred
 from trigpoint.formats import spool
-from trigpoint.formats.files import write_chunks
 from trigpoint.formats.lean import format_tuple, read_lean, write_lean
 from trigpoint.formats.tree_files import write_tuples
 
@@ -45,7 +44,7 @@ def in_batches(
         # All is read once before any work, so that a fault near the end does not come up hours later.
         write_lean(copy := run.scratch("input.lean"), chain(waiting, tuples))
         del waiting
-        run.work(batches(read_lean(copy)), None, lambda: lambda batch: as_result(work(batch.tuples)), 1, None)
+        run.work(batches(read_lean(copy)), None, lambda undone: (as_result(work(batch.tuples)) for batch in undone))
         return gathered(run, output)
 
 
@@ -56,7 +55,7 @@ def as_result(tuples: Iterable[TreeTuple]) -> Result:
 def gathered(run: Run, output: Path | None) -> Sequence[TreeTuple]:
     if output is None or tree_format(output) != "lean":
         return written(list(chain.from_iterable(map(read_lean, run.paths(0)))), output)
-    write_chunks(output, run.texts(0))
+    run.write(0, output)
     return Deferred(lambda: list(read_lean(output)))
 
 

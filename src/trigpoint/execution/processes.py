@@ -23,6 +23,8 @@ from trigpoint.execution.shards import collected
 
 type Build[Shard, Result] = Callable[[], Callable[[Shard], Result]]
 
+CAN_SHARE_FILES = os.name == "posix"
+
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
 # At its own limit, loky takes a worker's caches for a leak and restarts it.
 _MOST_GROWTH = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
@@ -40,7 +42,7 @@ class _Job:
 
 @dataclass(frozen=True)
 class Descriptor:
-    """An open file's. As part of a `Build`, it is open in the workers of a POSIX machine too."""
+    """An open file's. As part of a `Build`, it is open in this machine's workers too, if `CAN_SHARE_FILES`."""
 
     number: int
 

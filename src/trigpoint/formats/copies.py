@@ -16,7 +16,7 @@ from trigpoint.corpus.joining import Listing, strings
 from trigpoint.execution.progress import track
 from trigpoint.formats.files import scratch_file, scratch_folder
 from trigpoint.formats.records import Reading, Record
-lazy from trigpoint.execution.processes import Descriptor, in_processes
+lazy from trigpoint.execution.processes import CAN_SHARE_FILES, Descriptor, in_processes
 
 _WORTH_A_PROCESS = 1 << 26  # bytes, which take about as long to copy as one takes to start
 _BATCH = 250  # records; few enough to stay in the processor's cache
@@ -58,10 +58,10 @@ def working_copies(inputs: Sequence[Original], output: Path | None, workers: int
 
 def _suit_processes(paths: list[Path]) -> bool:
     """Not pipes, nor names such as /dev/stdin, which mean something else in another process."""
-    if os.name != "posix" or not all(path.is_file() and path.parts[1:2] not in [("dev",), ("proc",)] for path in paths):
+    if not all(path.is_file() and path.parts[1:2] not in [("dev",), ("proc",)] for path in paths):
         return False
     sizes = [path.stat().st_size for path in paths]
-    return sum(sizes) - max(sizes) >= _WORTH_A_PROCESS
+    return sum(sizes) - max(sizes) >= _WORTH_A_PROCESS and CAN_SHARE_FILES
 
 
 class _Copier:

@@ -166,13 +166,21 @@ def require_writable(output: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 @contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Blames the system's errors on this output."""
+    try:
+        yield
+    except OSError as error:
+        raise TrigpointError(f"cannot be written ({error.strerror})", path) from error
+
+
+@contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A temporary name beside `path`, for a file or folder that takes its place only once it is complete."""
     temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
-        yield temporary
-    except OSError as error:
-        raise TrigpointError(f"cannot be written ({error.strerror})", path) from error
+        with writing(path):
+            yield temporary
     finally:
         if temporary.is_dir():
             shutil.rmtree(temporary)
@@ -196,18 +204,22 @@ def scratch_file(output: Path | None) -> Iterator[IO[bytes]]:
 
 
 def write_chunks(path: Path, chunks: Iterable[str]) -> None:
-    """Write UTF-8, so that `path` holds either what it did before or the whole of the new text."""
+    write_encoded(path, map(str.encode, chunks))
+
+
+def write_encoded(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write so that `path` holds either what it did before or the whole of the new text."""
     if is_stream(path):
-        with path.open("w", encoding="utf-8") as pipe:
+        with path.open("wb") as pipe:
             pipe.writelines(chunks)
         return
     with staged(path.resolve()) as temporary:
         with temporary.open("wb") as file:
             if path.suffix.lower() == ".gz":
                 with gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
-                    packed.writelines(chunk.encode() for chunk in chunks)
+                    packed.writelines(chunks)
             else:
-                file.writelines(chunk.encode() for chunk in chunks)
+                file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
         if path.exists():

@@ -41,7 +41,7 @@ def read_giza(path: Path) -> tuple[Links, Tokens, Tokens]:
     return Links.of(p[0] for p in ordered), Tokens.of(p[1] for p in ordered), Tokens.of(p[2] for p in ordered)
 
 
-def format_giza(links: Links, source: Tokens, target: Tokens) -> Iterator[str]:
+def format_giza(links: Links, source: Tokens, target: Tokens, first_row: int) -> Iterator[str]:
     for row in range(len(links)):
         words, others, pairs = source.words(row), target.words(row), links.pairs(row)
         positions: list[list[int]] = [[] for _ in words]
@@ -50,6 +50,6 @@ def format_giza(links: Links, source: Tokens, target: Tokens) -> Iterator[str]:
         unlinked = sorted(set(range(len(others))) - {j for _, j in pairs})
         entries = zip(["NULL", *split_at_spaces(format_words(words)[:-1])], [unlinked, *positions], strict=True)
         lengths = f"source length {len(words)} target length {len(others)}"
-        yield f"# Sentence pair ({row + 1}) {lengths} alignment score : 1\n"
+        yield f"# Sentence pair ({first_row + row + 1}) {lengths} alignment score : 1\n"
         yield format_words(others)
         yield " ".join(f"{word} ({{ {''.join(f'{j + 1} ' for j in own)}}})" for word, own in entries) + "\n"

@@ -1,10 +1,11 @@
 """Links in any of their formats, checked against the texts that they join."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.links import Links
@@ -14,6 +15,8 @@ from trigpoint.formats.giza import format_giza, read_giza
 from trigpoint.formats.inputs import LINK_FORMATS, format_of
 from trigpoint.formats.naacl import format_naacl, line_of_row, read_naacl
 from trigpoint.formats.pharaoh import format_pharaoh, read_pharaoh
+
+type WordsOf = Callable[[Ints], Sequence[Tokens]]  # some rows of the linked texts
 
 MANY_LINKS = 50  # among so many, some link of a 0-based file has a first word
 
@@ -63,16 +66,23 @@ def read_links_between(path: Path, first: Tokens, second: Tokens, *, base: int =
 
 
 def write_links(
-    path: Path, shards: Iterable[Links], kind: Format, texts: tuple[Tokens, Tokens] | None, *, scores: bool, marks: bool
+    path: Path, shards: Iterable[Links], kind: Format, words_of: WordsOf | None, *, scores: bool, marks: bool
 ) -> None:
-    if kind == "pharaoh":
-        write_chunks(path, (format_pharaoh(links, scores=scores, marks=marks) for links in shards))
-    elif kind == "naacl":
-        write_chunks(path, format_naacl(Links.concatenate(list(shards)), marks=marks))
-    elif texts is None:
-        raise TrigpointError("GIZA++ files hold the words too, so only `align` can write them", path)
-    else:
-        write_chunks(path, format_giza(Links.concatenate(list(shards)), *texts))
+    def chunks() -> Iterator[str]:
+        start = 0
+        for links in shards:
+            if kind == "pharaoh":
+                yield format_pharaoh(links, scores=scores, marks=marks)
+            elif kind == "naacl":
+                yield from format_naacl(links, start, marks=marks)
+            elif words_of is None:
+                raise TrigpointError("GIZA++ files hold the words too, so only `align` can write them", path)
+            else:
+                first, second, *_ = words_of(start + np.arange(len(links)))
+                yield from format_giza(links, first, second, start)
+            start += len(links)
+
+    write_chunks(path, chunks())
 
 
 def _oriented_giza(path: Path, first: Tokens, second: Tokens) -> Links:

@@ -34,7 +34,7 @@ def line_of_row(path: Path, row: int, pair: tuple[int, int]) -> int | None:
     return next((n for n, line in enumerate(read_lines(path), 1) if list(map(int, line.split()[:3])) == wanted), None)
 
 
-def format_naacl(links: Links, *, marks: bool = False) -> Iterator[str]:
+def format_naacl(links: Links, first_row: int, *, marks: bool = False) -> Iterator[str]:
     columns = (links.row.tolist(), links.first.tolist(), links.second.tolist(), links.probability.tolist())
     for row, i, j, probability in zip(*columns, strict=True):
-        yield f"{row + 1:04} {i + 1} {j + 1} {'P' if marks and probability < SURE else 'S'}\n"
+        yield f"{first_row + row + 1:04} {i + 1} {j + 1} {'P' if marks and probability < SURE else 'S'}\n"

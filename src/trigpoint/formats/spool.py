@@ -1,9 +1,10 @@
 """The working copies of parallel inputs, joined so that any rows can be read back in bounded memory."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from trigpoint.corpus.parallel import Side, Text, rows_of
 from trigpoint.execution.progress import track
 from trigpoint.formats.copies import Copy, Original, working_copies
 from trigpoint.formats.records import Reading
+lazy from trigpoint.execution.processes import Descriptor
+lazy from trigpoint.execution.shards import in_order
 
 WHOLE_ROWS = 30_000  # a corpus up to this size is worked on in memory
 SHARD_ROWS = 5_000
@@ -31,6 +34,7 @@ class Part(NamedTuple):
     ids: list[str]
     lines: Ints
     sizes: Ints  # the records of each row
+    stretches: list[tuple[int, int]]  # the starts and lengths of the data in the working copy
 
     @property
     def texts(self) -> list[str]:
@@ -53,6 +57,16 @@ class Shard:
     def sides(self) -> list[Side]:
         return [part.side(self.ids) for part in self.parts]
 
+    def without_data(self) -> Shard:
+        return replace(self, parts=[part._replace(data=b"") for part in self.parts])
+
+    def with_data(self, copies: Sequence[Descriptor]) -> Shard:
+        parts = [
+            part._replace(data=b"".join(os.pread(copy.number, length, start) for start, length in part.stretches))
+            for part, copy in zip(self.parts, copies, strict=True)
+        ]
+        return replace(self, parts=parts)
+
     def digest(self) -> str:
         """Of the content alone: where it stands in its files changes no result."""
         digest = hashlib.sha256("\0".join(self.ids).encode())
@@ -73,14 +87,21 @@ class _Spool:
     def lengths(self) -> Ints:
         return np.diff(self._offsets)
 
+    def descriptor(self) -> Descriptor:
+        number = self._file.fileno()  # which moves a small copy from memory to disk
+        self._file.flush()
+        return Descriptor(number)
+
     def part(self, starts: Ints, sizes: Ints) -> Part:
         entries = runs(starts, sizes)
-        pieces = []
+        pieces, stretches = [], []
         for run in np.split(entries, np.flatnonzero(np.diff(entries) != 1) + 1) if len(entries) else []:
-            self._file.seek(self._offsets[run[0]])
-            pieces.append(self._file.read(self._offsets[run[-1] + 1] - self._offsets[run[0]]))
+            start, end = self._offsets[[run[0], run[-1] + 1]].tolist()
+            self._file.seek(start)
+            pieces.append(self._file.read(end - start))
+            stretches.append((start, end - start))
         ids, lines = self.listing.ids[entries].tolist(), self.listing.lines[entries]
-        return Part(self.reading, b"".join(pieces), ids, lines, sizes)
+        return Part(self.reading, b"".join(pieces), ids, lines, sizes, stretches)
 
 
 class Corpus:
@@ -96,6 +117,9 @@ class Corpus:
     @property
     def is_large(self) -> bool:
         return len(self) > WHOLE_ROWS
+
+    def descriptors(self) -> list[Descriptor]:
+        return [spool.descriptor() for spool in self._spools]
 
     def shard(self, rows: Ints | None = None) -> Shard:
         chosen = slice(None) if rows is None else rows
@@ -129,6 +153,9 @@ class Corpus:
     def shards_of(self, rows: Ints) -> Iterator[Shard]:
         pieces = np.array_split(rows, len(rows) // SHARD_ROWS + 1)
         return map(self.shard, track(pieces, "Reading", len(pieces)))
+
+    def digests(self, rows: Ints, workers: int) -> list[str]:
+        return list(in_order(Shard.digest, self.shards_of(rows), workers))
 
 
 @contextmanager

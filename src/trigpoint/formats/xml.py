@@ -1,6 +1,5 @@
 """XML as untrusted input: no entity is expanded, no DTD is loaded, and nothing is fetched."""
 
-from codecs import iterdecode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,7 +9,7 @@ from typing import IO, Any
 from lxml import etree
 
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.formats.files import open_bytes, scratch_file, write_chunks
+from trigpoint.formats.files import open_bytes, scratch_file, write_chunks, write_encoded, writing
 
 Element = Any  # lxml's own type is private
 _BLOCK = 1 << 20  # bytes
@@ -89,21 +88,19 @@ class Growing:
         text = etree.tostring(self.parent, encoding="utf-8")
         del self.parent[:]
         self.parent.text = None
-        try:
+        with writing(self._output):
             self._file.write(text[text.find(b"\n") + 1 : text.rfind(b"\n") + 1])  # without the parent's own tags
-        except OSError as error:
-            raise TrigpointError(f"cannot be written ({error.strerror})", self._output) from error
 
     def write(self, path: Path, doctype: str = "") -> None:
-        def chunks() -> Iterator[str]:
-            yield before.rstrip(" ")
+        def chunks() -> Iterator[bytes]:
+            yield before.rstrip(" ").encode()
             self._file.seek(0)
-            yield from iterdecode(iter(partial(self._file.read, _BLOCK), b""), "utf-8")
-            yield after
+            yield from iter(partial(self._file.read, _BLOCK), b"")
+            yield after.encode()
 
         child(self.parent, "gap")
         before, after = _document(self.parent.getroottree().getroot(), doctype).split("<gap/>\n")
-        write_chunks(path, chunks())
+        write_encoded(path, chunks())
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.formats.files import journal_of, staged, write_chunks
+from trigpoint.formats.files import journal_of, staged, write_chunks, writing
 from trigpoint.search.journal import entry
 from trigpoint.search.sheet import Sheet, signature_of
 
@@ -116,12 +116,10 @@ class Saver:
 
     def _claim(self, sheet: Sheet) -> bool:
         path = journal_of(sheet.path)
-        try:
+        with writing(path):
             path.touch(sheet.path.stat().st_mode & 0o666 if sheet.path.exists() else 0o666)  # as private as its file
             journal = path.open("ab", buffering=0)
             _flush_folder(path.parent)
-        except OSError as error:
-            raise TrigpointError(f"cannot be written ({error.strerror})", path) from error
         try:
             fcntl.flock(journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if os.path.samestat(os.fstat(journal.fileno()), path.stat()):  # its last owner may just have removed it
