@@ -1,10 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import shared, write
+from support import shared, write, write_lines
 
 from trigpoint import Links, TrigpointError
 from trigpoint.corpus.tokens import Tokens
+from trigpoint.formats import giza, naacl
 from trigpoint.formats.link_files import read_links, read_links_between, write_links
 
 FIRST, SECOND = Tokens.of([["a", "({", "c"]] * 2), Tokens.of([["x", "y"]] * 2)
@@ -30,6 +31,18 @@ def test_giza_is_read_in_either_direction(tmp_path):
     )
     assert contents(read_links_between(path, FIRST, SECOND)) == contents(links)
     assert contents(read_links_between(path, SECOND, FIRST)) == contents(links.transposed())
+
+
+def test_rows_may_stand_in_any_order_across_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(giza, "_PAIRS_AT_ONCE", 1)
+    monkeypatch.setattr(naacl, "_LINES_AT_ONCE", 2)
+    header = "# Sentence pair ({}) source length 1 target length 2"
+    pairs = [header.format(7), "x y", "NULL ({ 1 }) a ({ 2 })", header.format(3), "z x", "NULL ({ 2 }) b ({ 1 })"]
+    links, source, target = giza.read_giza(write_lines(tmp_path / "a", pairs))
+    assert contents(links) == ([[(0, 0)], [(0, 1)]], [1, 1])
+    assert (source.rows(), target.rows()) == ([["b"], ["a"]], [["z", "x"], ["x", "y"]])
+    links = read_links(write_lines(tmp_path / "a.wa", ["2 1 1 P", "3 0 1", "1 2 1 P", "2 1 1 S", "2 1 1 P"]))
+    assert contents(links) == ([[(1, 0)], [(0, 0)], []], [0.5, 1])
 
 
 @pytest.mark.parametrize(

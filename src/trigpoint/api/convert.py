@@ -43,7 +43,7 @@ def convert(
         raise TrigpointError("can be made from one input only; a .lean, TIGER-XML or .mmax file can hold several", path)
     elif files[0].kind in LINK_FORMATS:
         links = read_links(files[0].path, files[0].kind, base=links_base)
-        write_links(path, [links], link_format(path, output_format), None, scores=False, marks=True)
+        write_links(path, links.in_pieces(), link_format(path, output_format), None, scores=False, marks=True)
     else:
         functions = argument_tables(argument_table, [files[0].language]).get(files[0].language)
         _convert_sentences(files[0], path, sentence_format(path, output_format), pretokenized, functions)

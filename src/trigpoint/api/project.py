@@ -8,11 +8,13 @@ from trigpoint.api.project_job import Job
 from trigpoint.api.settings import ArgumentTables, File, argument_tables, require_seed, sentence_format
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Method, require_choice
 from trigpoint.corpus.errors import TrigpointError
+from trigpoint.corpus.links import Links
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.files import companion, require_writable
 from trigpoint.formats.inputs import Input, open_corpus
 from trigpoint.formats.link_files import read_links_between
+from trigpoint.formats.spool import Corpus
 from trigpoint.formats.stored import require_replaceable
 from trigpoint.formats.words import tokens_in
 from trigpoint.models.encoder_files import encoder_name
@@ -106,10 +108,7 @@ def project(
         [*files, *texts.values()], path, pretokenized=splits, functions=recipe.tables, workers=threads
     ) as corpus:
         if link_files:
-            words = tokens_in(corpus.shards())
-            for number, one in link_files.items():
-                own = words[recipe.texts.get(number, number + 1)]
-                corpus.links[number] = read_links_between(one.path, own, words[0], base=links_base).transposed()
+            _supply_links(corpus, link_files, recipe, links_base)
         if corpus.is_large:
             sentences, learned, findings = job.in_shards(corpus, path, kind, beside, pretokenized, scheduler)
         else:
@@ -117,6 +116,13 @@ def project(
     if save_model and learned.parser:
         learned.parser.save(Path(save_model))
     return Projection(sentences, job.summary(findings, learned))
+
+
+def _supply_links(corpus: Corpus, files: Mapping[int, Input], recipe: Recipe, base: int) -> None:
+    words = tokens_in(corpus.shards())
+    for number, one in files.items():
+        links = read_links_between(one.path, words[recipe.texts.get(number, number + 1)], words[0], base=base)
+        corpus.links[number] = Links.concatenate([piece.transposed() for piece in links.in_pieces()])
 
 
 def _check_options(files: list[Input], method: Method, agree: int | None, save_model: File | None) -> None:

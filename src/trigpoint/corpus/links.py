@@ -1,6 +1,6 @@
 """Word links between two texts, row by row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +10,8 @@ from trigpoint.corpus.arrays import Bools, Floats, Ints, gather, offsets_of, own
 
 SURE = 1.0
 POSSIBLE = 0.5  # the probability that stands for a reference file's "possible" mark
+
+_ROWS_IN_A_PIECE = 5_000
 
 
 def link_keys(rows: Ints, first: Ints, second: Ints | int) -> Ints:
@@ -94,6 +96,10 @@ class Links:
 
     def select(self, rows: Ints) -> Links:
         return self._at(*gather(self.offsets, rows))
+
+    def in_pieces(self) -> Iterator[Links]:
+        """Runs of rows, for work that needs many times the links' own memory."""
+        return map(self.select, np.array_split(np.arange(len(self)), len(self) // _ROWS_IN_A_PIECE + 1))
 
     def transposed(self) -> Links:
         swapped = Links(self.offsets, self.second, self.first, self.probability)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import batched, zip_longest
 from pathlib import Path
+
+import numpy as np
 
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.links import SURE, Links
@@ -13,13 +15,26 @@ from trigpoint.formats.plain import format_words, require_within_limit
 from trigpoint.text.tokenizer import split_at_spaces
 
 _HEADER = re.compile(r"# Sentence pair \((\d{1,12})\) source length (\d{1,9}) target length (\d{1,9})\b")
+_PAIRS_AT_ONCE = 5_000
 _WORD = re.compile(r"([^ ]+) +\(\{((?: +\d{1,9})*) +\}\)")
 
 
 def read_giza(path: Path) -> tuple[Links, Tokens, Tokens]:
     """The links and both texts, in the order of the pairs' numbers."""
-    pairs: dict[int, tuple[list[tuple[int, int, float]], list[str], list[str]]] = {}
-    lines = read_lines(path)
+    numbers, links, sources, targets = list[int](), list[Links](), [Tokens.of([])], [Tokens.of([])]
+    for batch in batched(_pairs(path), _PAIRS_AT_ONCE, strict=False):
+        own_numbers, own_links, source, target = zip(*batch, strict=True)
+        numbers += own_numbers
+        links.append(Links.of(own_links))
+        sources.append(Tokens.of(source))
+        targets.append(Tokens.of(target))
+    order = np.argsort(numbers)
+    first, second = (Tokens.concatenate(own).select(order) for own in (sources, targets))
+    return Links.concatenate(links).select(order), first, second
+
+
+def _pairs(path: Path) -> Iterator[tuple[int, list[tuple[int, int, float]], list[str], list[str]]]:
+    lines, seen = read_lines(path), set[int]()
     for index, (header, target_line, source_line) in enumerate(zip_longest(lines, lines, lines, fillvalue="")):
         line = 3 * index + 1
         if not (header + target_line + source_line).strip():
@@ -34,11 +49,10 @@ def read_giza(path: Path) -> tuple[Links, Tokens, Tokens]:
         links = [(i, int(j) - 1, SURE) for i, (_, positions) in enumerate(source) for j in positions.split()]
         if not all(0 <= j < target_length for _, j, _ in links):
             raise TrigpointError(f"a position is outside 1 to {target_length}", path, line + 2)
-        if number in pairs:
+        if number in seen:
             raise TrigpointError(f"sentence pair {number} occurs twice", path, line)
-        pairs[number] = links, [word for word, _ in source], target
-    ordered = [pairs[number] for number in sorted(pairs)]
-    return Links.of(p[0] for p in ordered), Tokens.of(p[1] for p in ordered), Tokens.of(p[2] for p in ordered)
+        seen.add(number)
+        yield number, links, [word for word, _ in source], target
 
 
 def format_giza(links: Links, source: Tokens, target: Tokens, first_row: int) -> Iterator[str]:

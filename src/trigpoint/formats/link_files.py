@@ -46,7 +46,9 @@ def read_links_between(path: Path, first: Tokens, second: Tokens, *, base: int =
     links = _oriented_giza(path, first, second) if kind == "giza" else read_links(path, base=base, rows=len(first))
     if len(links) > len(first) or (len(links) < len(first) and not partial):
         raise TrigpointError(f"has links for {len(links)} rows, but the texts have {len(first)}", path)
-    lengths, other_lengths = first.lengths[links.row], second.lengths[links.row]
+    lengths, other_lengths = (
+        np.repeat(t.lengths[: len(links)].astype(np.int32), links.lengths) for t in (first, second)
+    )
     present = (lengths > 0) & (other_lengths > 0)  # a text may lack a row, as when its parse failed
     outside = np.flatnonzero(present & ((links.first >= lengths) | (links.second >= other_lengths)))
     if len(outside):
@@ -62,7 +64,7 @@ def read_links_between(path: Path, first: Tokens, second: Tokens, *, base: int =
         raise TrigpointError(cause, path, line_of_row(path, row, pair) if kind == "naacl" else row + 1)
     if kind == "pharaoh" and not base and looks_one_based(links) and len(links.first) > MANY_LINKS:
         raise TrigpointError("no index is 0, so the file looks 1-based (use --links-base 1)", path)
-    return links.keep(present)
+    return links if present.all() else links.keep(present)
 
 
 def write_links(

@@ -1,6 +1,7 @@
 """Pharaoh links: a line for each row. `i-j` is sure, `i?j` or `ipj` possible, and `i-j:0.8` has a score."""
 
 import re
+from functools import lru_cache
 from itertools import batched, pairwise
 from pathlib import Path
 
@@ -24,14 +25,21 @@ def read_pharaoh(path: Path, *, base: int = 0) -> Links:
 def parse_links(line: str, path: Path, number: int, base: int = 0) -> list[tuple[int, int, float]]:
     links: dict[tuple[int, int], float] = {}
     for item in line.split():
-        match = _LINK.fullmatch(item)
-        if not match or max(pair := (int(match[1]) - base, int(match[3]) - base)) > MAX_WORDS:
+        if not (link := _parsed(item, base)):
             raise TrigpointError(f"{item[:40]!r} is not a link such as 3-4, 3?4 or 3-4:0.8", path, number)
+        pair, score = link
         if min(pair) < 0:
             raise TrigpointError(f"{item} has a 0, so the file does not count from 1", path, number)
-        score = float(match[4]) if match[4] else SURE if match[2] == "-" else POSSIBLE
         links[pair] = max(score, links.get(pair, 0))
     return [(*pair, score) for pair, score in links.items()]
+
+
+@lru_cache(maxsize=1 << 14)  # few distinct links occur
+def _parsed(item: str, base: int) -> tuple[tuple[int, int], float] | None:
+    match = _LINK.fullmatch(item)
+    if not match or max(pair := (int(match[1]) - base, int(match[3]) - base)) > MAX_WORDS:
+        return None
+    return pair, float(match[4]) if match[4] else SURE if match[2] == "-" else POSSIBLE
 
 
 def format_pharaoh(links: Links, *, scores: bool = False, marks: bool = False) -> str:
