@@ -202,7 +202,7 @@ def test_links_overrule_exported_indices(project):
 
 
 def test_the_style_shows_a_line_for_each_language(project):
-    files = read_project(project, Counter())
+    words = etree.parse(read_project(project, Counter()).words_path)
     markables = [one for name in (PHRASES, SENTENCES) for one in etree.parse(project.parent / name).getroot()]
     functions = dict.fromkeys(
         ("registerDiscourseElement", "setDiscourseElementStart", "setDiscourseElementEnd"), lambda *_: ""
@@ -213,7 +213,7 @@ def test_the_style_shows_a_line_for_each_language(project):
             m for m in markables if re.search(at.format(ids[0]), m.get("span"))
         ]
     extensions = {("org.eml.MMAX2.discourse.MMAX2DiscourseLoader", name): one for name, one in functions.items()}
-    shown = etree.XSLT(etree.parse(project.parent / "Styles/lines.xsl"), extensions=extensions)(files.root)
+    shown = etree.XSLT(etree.parse(project.parent / "Styles/lines.xsl"), extensions=extensions)(words)
     assert [line.strip() for line in str(shown).strip().split("\n")] == [
         "1 pt-BR\t[[Um barco] vi , [que afundou]]",
         "1 en\t[[I] saw [a boat]]",

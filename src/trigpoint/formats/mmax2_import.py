@@ -5,15 +5,15 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby, pairwise
+from itertools import count, groupby, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from trigpoint.corpus.brackets import MAX_DEPTH, Bracket, Phrase, Tree, TreeTuple, cross, pieces_of
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.corpus.sentence import Row
+from trigpoint.corpus.sentence import MAX_WORDS, Row
 from trigpoint.formats.mmax2_folder import PHRASES
-from trigpoint.formats.mmax2_project import Markable, Project, read_project
+from trigpoint.formats.mmax2_project import Markable, Word, read_project
 from trigpoint.formats.mmax2_words import bare_tree, is_placeholder, row_of
 from trigpoint.formats.plain import require_within_limit
 
@@ -45,24 +45,24 @@ def read_mmax2(path: Path, language: str, losses: Counter[str]) -> Iterator[tupl
     is_parallel = any({"language", "tuple"} <= one.attributes.keys() for one in sentences)
     if not (is_parallel or language):
         raise TrigpointError("does not name its language; give it as LANG=FILE", path)
-    lines = _lines(sentences, len(project.words), is_parallel, losses)
+    lines = _lines(sentences, project.size, is_parallel, losses)
     _share_out([one for one in project.markables if not _SENTENCE_LEVEL.fullmatch(one.level)], lines, losses)
     for markable in project.markables:
         _count_attributes(markable, is_parallel, losses)
-    # MMAX2 saves values in lower case, so the words' file lists how languages and labels were spelt.
-    known = project.root.get("spellings", "").split("\t")
-    spellings = {name.lower(): name for name in known} | {name: name for name in known}
+    spellings = {name.lower(): name for name in project.spellings} | {name: name for name in project.spellings}
+    upcoming = project.words()  # the lines follow each other without gaps
     for number, own in enumerate(_parallel(lines, spellings) if is_parallel else ({language: one} for one in lines), 1):
-        trees, constituents, rows = {}, {}, {}
+        trees, constituents, rows, all_words = {}, {}, {}, list[Word]()
         for name, line in own.items():
-            require_within_limit(line.end - line.start, project.words_path, project.words[line.start].sourceline)
-            places = [place for place in range(line.start, line.end) if not is_placeholder(project.words[place])]
-            words = [project.words[place] for place in places]
+            all_words += (held := list(islice(upcoming, min(line.end - line.start, MAX_WORDS + 1))))
+            require_within_limit(line.end - line.start, project.words_path, held[0].line)
+            places = [place for place, word in enumerate(held, line.start) if not is_placeholder(word)]
+            words = [held[place - line.start] for place in places]
             trees[name], constituents[name] = bare_tree(words), _constituents(line, places, is_parallel, losses)
             rows[name] = row_of(words, project.words_path, losses)
         indices = _indices(constituents, losses)
         trees = {name: _bracketed(trees[name], constituents[name], indices[name], spellings) for name in trees}
-        yield TreeTuple(trees, _comments(project, own, number)), rows
+        yield TreeTuple(trees, _comments(all_words, number)), rows
     _count_torn_links(lines, is_parallel, losses)
 
 
@@ -171,9 +171,8 @@ def _bracketed(tree: Tree, constituents: list[_Constituent], indices: list[int],
     return replace(tree, brackets=brackets, labels={b.number: labels[b.number] for b in brackets if labels[b.number]})
 
 
-def _comments(project: Project, lines: Mapping[str, _Line], number: int) -> tuple[str, ...]:
-    words = (word for line in lines.values() for word in project.words[line.start : line.end])
-    text = next((word.get("comments") for word in words if word.get("comments") is not None), f"# id = {number}")
+def _comments(words: Sequence[Word], number: int) -> tuple[str, ...]:
+    text = next((word.attributes["comments"] for word in words if "comments" in word.attributes), f"# id = {number}")
     return tuple(line if line.startswith("#") else f"# {line}" for line in text.split("\n") if line)
 
 

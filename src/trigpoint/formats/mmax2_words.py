@@ -13,7 +13,7 @@ from trigpoint.corpus.brackets import Tree
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.sentence import BLANK, Row, Sentence
 from trigpoint.formats.conllu import format_sentence, parse_sentence
-from trigpoint.formats.xml import Element
+from trigpoint.formats.mmax2_project import Word
 from trigpoint.text.spelling import checksum
 
 _COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -30,20 +30,20 @@ def words_of_line(tree: Tree, row: Row) -> list[tuple[str, dict[str, str]]]:
     return list(zip(tree.words, attributes, strict=True)) or [(_PLACEHOLDER, {"placeholder": "yes"})]
 
 
-def is_placeholder(word: Element) -> bool:
-    return word.get("placeholder") is not None and _form(word) == _PLACEHOLDER
+def is_placeholder(word: Word) -> bool:
+    return word.attributes.get("placeholder") is not None and _form(word) == _PLACEHOLDER
 
 
-def bare_tree(words: Sequence[Element]) -> Tree:
-    tags = tuple(word.get("tag") or BLANK for word in words) if any(word.get("tag") for word in words) else ()
-    return Tree(tuple(map(_form, words)), tags=tags)
+def bare_tree(words: Sequence[Word]) -> Tree:
+    tags = [word.attributes.get("tag") for word in words]
+    return Tree(tuple(map(_form, words)), tags=tuple(tag or BLANK for tag in tags) if any(tags) else ())
 
 
-def row_of(words: Sequence[Element], path: Path, losses: Counter[str]) -> Row:
+def row_of(words: Sequence[Word], path: Path, losses: Counter[str]) -> Row:
     """The sentences that a line was exported from; none if it came from brackets."""
-    if not any(word.get("number") for word in words):
+    if not any(word.attributes.get("number") for word in words):
         return ()
-    starts = [place for place, word in enumerate(words) if place == 0 or word.get("number") == "1"]
+    starts = [place for place, word in enumerate(words) if place == 0 or word.attributes.get("number") == "1"]
     ends = [*starts[1:], len(words)]
     return tuple(_sentence(words[start:end], path, losses) for start, end in zip(starts, ends, strict=True))
 
@@ -64,32 +64,33 @@ def _attributes(sentence: Sentence) -> list[dict[str, str]]:
     return words
 
 
-def _sentence(words: Sequence[Element], path: Path, losses: Counter[str]) -> Sentence:
+def _sentence(words: Sequence[Word], path: Path, losses: Counter[str]) -> Sentence:
     forms, numbers = tuple(map(_form, words)), [str(number) for number in range(1, len(words) + 1)]
-    if [word.get("number") for word in words] != numbers or words[0].get("length") != numbers[-1]:
+    if [word.attributes.get("number") for word in words] != numbers or words[0].attributes.get("length") != numbers[-1]:
         losses["analyses of sentences whose words were added to or removed"] += 1
-        comments = tuple(line for line in words[0].get("before", "").split("\n") if line.startswith("#"))
+        comments = tuple(line for line in words[0].attributes.get("before", "").split("\n") if line.startswith("#"))
         return replace(Sentence.of(forms), comments=comments).without_comment("text")
     block = list[str]()
     for number, word in zip(numbers, words, strict=True):
-        line = "\t".join([number, BLANK, *(word.get(name) or BLANK for name in _COLUMNS)])
-        block += filter(None, [*word.get("before", "").split("\n"), line, *word.get("after", "").split("\n")])
+        own = word.attributes
+        line = "\t".join([number, BLANK, *(own.get(name) or BLANK for name in _COLUMNS)])
+        block += filter(None, [*own.get("before", "").split("\n"), line, *own.get("after", "").split("\n")])
     try:
         sentence = parse_sentence(block, path, 0)
     except TrigpointError as error:
         cause = str(error).removeprefix(str(path)).partition(": ")[2]
-        raise TrigpointError(f"in the sentence that starts here, {cause}", path, words[0].sourceline) from error
-    sentence = replace(sentence, form=forms, line=words[0].sourceline)
-    return sentence if words[0].get("checksum") == _checksum(forms) else sentence.without_comment("text")
+        raise TrigpointError(f"in the sentence that starts here, {cause}", path, words[0].line) from error
+    sentence = replace(sentence, form=forms, line=words[0].line)
+    return sentence if words[0].attributes.get("checksum") == _checksum(forms) else sentence.without_comment("text")
 
 
 def _checksum(forms: Sequence[str]) -> str:
     return format(checksum("\n".join(forms)), "x")
 
 
-def _form(word: Element) -> str:
-    text = str(word.text or "")
-    return (text if word.get(_SPACE) == "preserve" and "\n" not in text else _tidied(text)) or BLANK
+def _form(word: Word) -> str:
+    is_kept = word.attributes.get(_SPACE) == "preserve" and "\n" not in word.text
+    return (word.text if is_kept else _tidied(word.text)) or BLANK
 
 
 def _tidied(text: str) -> str:

@@ -29,8 +29,7 @@ def read_xml(path: Path, root: str | None = None) -> Element:
 
 def read_elements(path: Path, root: str, tag: str) -> Iterator[Element]:
     """The elements with this tag, one at a time, so that a file of any size needs little memory."""
-    if (found := root_name(path)) != root:
-        raise TrigpointError(f"expected <{root}> but found <{found}>", path)
+    read_root(path, root)
     with _reading(path), open_bytes(path) as stream:
         for _, element in etree.iterparse(stream, tag=f"{{*}}{tag}", **_SAFE):
             yield element
@@ -39,9 +38,14 @@ def read_elements(path: Path, root: str, tag: str) -> Iterator[Element]:
                 del element.getparent()[0]
 
 
-def root_name(path: Path) -> str:
+def read_root(path: Path, root: str | None = None) -> Element:
+    """For its name and attributes; the rest of the file is not read."""
     with _reading(path), open_bytes(path) as stream:
-        return name_of(_checked(next(iter(etree.iterparse(stream, ("start",), **_SAFE)))[1], path, None))
+        return _checked(next(iter(etree.iterparse(stream, ("start",), **_SAFE)))[1], path, root)
+
+
+def root_name(path: Path) -> str:
+    return name_of(read_root(path))
 
 
 def name_of(element: Element) -> str:
