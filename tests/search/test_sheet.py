@@ -1,7 +1,7 @@
 import gzip
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import SAMPLE, SOURCES, write
 
@@ -13,6 +13,7 @@ from trigpoint.search.sheet import Sheet
 
 
 @given(st.lists(st.sampled_from(["a", "é b", " c", "", "", "  "])), st.sampled_from(["\n", "\r\n"]), st.integers(5, 9))
+@example(["é b", "a"], "\r\n", 5)
 def test_blocks_are_those_of_the_reader_wherever_the_pieces_end(tmp_path_factory, lines, end, piece):
     path = write(tmp_path_factory.mktemp("sheet") / "a", text := end.join(lines))
     with pytest.MonkeyPatch.context() as patch:

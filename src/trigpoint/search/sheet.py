@@ -144,7 +144,8 @@ class Sheet:
         base, line, buffer = 3 * (self._read(0, 3) == codecs.BOM_UTF8), 1, b""
         while True:
             buffer += (piece := self._read(base + len(buffer), base + len(buffer) + _PIECE))
-            if not is_checked and (b"\0" in piece or (b"\r" in buffer and b"\n" not in buffer and line == 1)):
+            has_bare_return = line == 1 and b"\n" not in buffer and b"\r" in (buffer[:-1] if piece else buffer)
+            if not is_checked and (b"\0" in piece or has_bare_return):
                 raise UnicodeError  # the general reader knows what to make of it
             matches, done = list(self._pattern.finditer(buffer)), 0
             rest = matches.pop().start() if piece and matches else len(buffer)  # the last may go on
