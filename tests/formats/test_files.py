@@ -1,6 +1,8 @@
 import gzip
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from trigpoint import TrigpointError
 from trigpoint.formats import files
@@ -25,6 +27,13 @@ def test_files_as_people_save_them(tmp_path, data):
     (tmp_path / "a").write_bytes(data)
     (tmp_path / "a.gz").write_bytes(gzip.compress(data))
     assert list(read_lines(tmp_path / "a")) == list(read_lines(tmp_path / "a.gz")) == LINES
+
+
+@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n\ufeff"))))
+@example(["a", "a", "é b", "é b", " c", "", "", "", "  ", "é b", "a", "  "])
+def test_utf8_is_never_taken_for_anything_else(tmp_path_factory, lines):
+    (path := tmp_path_factory.getbasetemp() / "utf8").write_bytes("".join(f"{line}\r\n" for line in lines).encode())
+    assert list(read_lines(path)) == lines
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

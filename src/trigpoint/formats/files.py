@@ -31,7 +31,8 @@ _MAX_PARAGRAPH = 1 << 23  # characters
 _EMPTY_LINES = re.compile(r"(\n(?=\s)\s*(?=\n))")  # the first look ahead only saves time
 _RETURNS = re.compile(r"(?<!\r)\r++(?=\n)")
 _BLOCK, _LATER_BLOCK = 1 << 22, 1 << 17  # bytes; the first shows the encoding, and the rest fit the processor's cache
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # more 8-bit candidates make Western text guesswork
+# In rounds, or UTF-8 with many accents can lose to Latin-1. More 8-bit candidates make Western text guesswork.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32"], ["cp1252"]
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -112,8 +113,8 @@ def _decoded_blocks(path: Path) -> Iterator[str]:
         block = stream.read(_BLOCK)
         while not block[-2:].isascii() and len(block) < 2 * _BLOCK and (more := stream.read(4)):
             block += more  # so as not to end inside a character
-        match = from_bytes(block, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        if match is None:
+        matches = (from_bytes(block, cp_isolation=names, preemptive_behaviour=False).best() for names in _ENCODINGS)
+        if (match := next(filter(None, matches), None)) is None:
             raise TrigpointError("this is binary data, or text in a legacy encoding; save it as UTF-8", path)
         if match.encoding == "cp1252":
             log.warning(
