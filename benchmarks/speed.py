@@ -1,6 +1,11 @@
 """Speed, beside a peer or one plain encoder pass in the same run. Run it with nothing else running."""
 
+import filecmp
+import os
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from common import as_inputs, bare, europarl, main, measured, pud, report, trigpoint_command
 
@@ -113,6 +118,20 @@ def project_small(options):
     report("1,000 tuples", seconds=spent, encoder_passes=spent / encoder_pass(options, lines))
 
 
+def kept_states(options):
+    """`project` on those tuples twice, the second time from the states that the first has kept."""
+    sources = [part for code in ("de", "en") for part in ("-s", f"{code}={pud(options, code)}")]
+    inputs, outputs = [*sources, "-t", bare(options, "fr")], [options.scratch / name for name in ("first", "again")]
+    for method in ("consensus", "learn"):
+        with TemporaryDirectory() as cache, patch.dict(os.environ, XDG_CACHE_HOME=cache, TRIGPOINT_KEEP_STATES="1"):
+            first, again = (
+                command("project", *inputs, "-o", path, "--method", method, "--encoder", options.encoder)
+                for path in outputs
+            )
+            megabytes = sum(path.stat().st_size for path in Path(cache).rglob("*")) >> 20
+        report(method, first=first, again=again, megabytes=megabytes, same_output=filecmp.cmp(*outputs, shallow=False))
+
+
 def project_large(options):
     """`project` on 20,000 Europarl tuples, whose sources a small model parses first."""
     languages, model = ["de", "en", "fr"], options.scratch / "model"
@@ -143,7 +162,15 @@ def bootstrap_pass(options):
     )
 
 
-ALL = encoder_alignment, encoder_throughput, sentence_alignment, project_small, project_large, bootstrap_pass
+ALL = (
+    encoder_alignment,
+    encoder_throughput,
+    sentence_alignment,
+    project_small,
+    kept_states,
+    project_large,
+    bootstrap_pass,
+)
 
 if __name__ == "__main__":
     main(*ALL)

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from support import SAMPLE, SOURCES, write
 
 import trigpoint
+from trigpoint.formats import cache
 from trigpoint.formats.files import read_blocks
-from trigpoint.search import cache, layers, sheet
+from trigpoint.search import layers, sheet
 from trigpoint.search.journal import entry, journal_of
 from trigpoint.search.sheet import Sheet
 

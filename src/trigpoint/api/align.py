@@ -9,12 +9,12 @@ from trigpoint.alignment.slips import report_slips
 from trigpoint.alignment.storage import load_aligner, save_aligner
 from trigpoint.api.align_job import Job
 from trigpoint.api.settings import File, require_seed
-from trigpoint.api.streaming import model_fingerprint
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format, Symmetrisation, require_choice
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.links import Links
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.files import companion, require_writable
+from trigpoint.formats.fingerprints import model_fingerprint
 from trigpoint.formats.inputs import Input, open_corpus
 from trigpoint.formats.link_files import link_format
 from trigpoint.formats.stored import require_replaceable

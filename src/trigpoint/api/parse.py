@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from trigpoint.api.settings import ArgumentTables, File, argument_tables, require_seed, sentence_format
-from trigpoint.api.streaming import Result, model_fingerprint, resumable
+from trigpoint.api.streaming import Result, resumable
 from trigpoint.corpus.choices import DEFAULT_ENCODER, Format
 from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.parallel import Text
@@ -15,6 +15,7 @@ from trigpoint.corpus.sentence import Sentence
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.conllu import format_sentence
 from trigpoint.formats.files import require_writable
+from trigpoint.formats.fingerprints import model_fingerprint
 from trigpoint.formats.inputs import Input, open_corpus, write_sentences
 from trigpoint.formats.samples import read_sample
 from trigpoint.formats.spool import Shard

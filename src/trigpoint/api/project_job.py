@@ -13,7 +13,7 @@ import numpy as np
 from trigpoint.alignment.aligner import Aligner, Alignment
 from trigpoint.alignment.slips import report_slips, slips_of_shards
 from trigpoint.alignment.statistical import LEARNED_ROWS
-from trigpoint.api.streaming import Result, Stored, model_fingerprint, resumable
+from trigpoint.api.streaming import Result, Stored, resumable
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.errors import TrigpointError
@@ -21,6 +21,7 @@ from trigpoint.corpus.links import Links
 from trigpoint.corpus.sentence import Sentence
 from trigpoint.formats.conllu import format_sentence
 from trigpoint.formats.files import report_losses, write_chunks
+from trigpoint.formats.fingerprints import model_fingerprint
 from trigpoint.formats.inputs import Input, write_sentences
 from trigpoint.formats.pharaoh import format_pharaoh
 from trigpoint.formats.spool import Corpus, Shard

@@ -3,7 +3,6 @@
 Finished shards wait in a hidden folder beside the output, each under a hash of its input and of the settings.
 """
 
-import hashlib
 import json
 import logging
 import shutil
@@ -17,7 +16,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from trigpoint.api.settings import File
 from trigpoint.corpus.choices import Format
 from trigpoint.corpus.deferred import Deferred
 from trigpoint.corpus.errors import TrigpointError
@@ -26,6 +24,7 @@ from trigpoint.execution.processes import CAN_SHARE_FILES, Build, Descriptor, in
 from trigpoint.execution.progress import track
 from trigpoint.formats.conllu import read_conllu
 from trigpoint.formats.files import is_stream, write_chunks, write_encoded, writing
+from trigpoint.formats.fingerprints import fingerprint
 from trigpoint.formats.inputs import Input, write_sentences
 from trigpoint.formats.spool import Corpus, Shard
 from trigpoint.formats.stored import Arrays, open_model, save_model
@@ -142,13 +141,3 @@ def resumable(output: Path | None, *settings: object) -> Iterator[Run]:
         folder.mkdir(0o700, exist_ok=True)
     yield Run(folder, key)
     shutil.rmtree(folder)
-
-
-def fingerprint(*values: object) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:32]
-
-
-def model_fingerprint(name: File | None) -> str:
-    """A name, and the state of the files if it is a folder's, since a model can be trained again in its place."""
-    files: Iterable[Path] = sorted(Path(name).rglob("*")) if name and Path(name).is_dir() else []
-    return fingerprint(str(name), [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from trigpoint.alignment.aligner import Aligner
 from trigpoint.api.settings import File, require_seed, tree_format
-from trigpoint.api.streaming import Result, model_fingerprint, resumable
+from trigpoint.api.streaming import Result, resumable
 from trigpoint.api.treebank_job import as_result, gathered, in_batches, written
 from trigpoint.corpus.brackets import TreeTuple
 from trigpoint.corpus.choices import DEFAULT_CYCLES, DEFAULT_ENCODER, Bootstrapping, require_choice
@@ -20,6 +20,7 @@ from trigpoint.corpus.sentence import Column
 from trigpoint.execution.shards import worker_count
 from trigpoint.formats.analyses import Analyses, open_analyses
 from trigpoint.formats.files import require_writable, write_chunks
+from trigpoint.formats.fingerprints import model_fingerprint
 from trigpoint.formats.inputs import TREE_FORMATS, Input
 from trigpoint.formats.lean import format_tuple
 from trigpoint.formats.phrase_table import format_phrase_table

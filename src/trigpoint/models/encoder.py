@@ -21,7 +21,8 @@ from trigpoint.execution.shards import cut, in_order
 from trigpoint.models.attention import GLANCES, glances_of
 from trigpoint.models.backbones import load_backbone, read_config
 from trigpoint.models.encoder_files import ADVICE, encoder_folder
-from trigpoint.models.linear import Precision, best_device, best_precision, torch_threads
+from trigpoint.models.linear import Precision, arithmetic, best_device, best_precision, torch_threads
+from trigpoint.models.state_cache import StateCache, wants_states_kept
 from trigpoint.models.states import Encoded
 
 log = logging.getLogger(__name__)
@@ -73,18 +74,24 @@ class Encoder:
         inner = [place for place, special in enumerate(probe.special_tokens_mask) if not special]
         self._opening, self._closing = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
         self._stand_in = probe.ids[inner[-1]]  # for words that the tokeniser drops, such as a zero-width space
+        self._cache = None
+        if wants_states_kept():
+            self._cache = StateCache(folder, self._layers, self.heads, arithmetic(self._precision, self._device))
 
     def announce(self, words: int) -> None:
         """Say how long that many words will take, if it is long."""
         if words < _ANNOUNCED_WORDS or self._device.type != "cpu":
             return
         batch = Tokens.of([["?"] * 30] * 12)
-        fastest = min(timeit.repeat(lambda: self.encode(batch), number=1, repeat=2))  # the first loads kernels
+        fastest = min(timeit.repeat(lambda: self._encode(batch), number=1, repeat=2))  # the first loads kernels
         seconds = fastest * _SUBWORDS_A_WORD * words / len(batch.ids) / self._workers
         if seconds > _ANNOUNCED_SECONDS:
             log.info("Encoding %s words will take about %d min", f"{words:,}", max(1, round(seconds / 60)))
 
     def encode(self, tokens: Tokens) -> Encoded:
+        return self._cache.states(tokens, self._encode) if self._cache else self._encode(tokens)
+
+    def _encode(self, tokens: Tokens) -> Encoded:
         used, ids = np.unique(tokens.ids, return_inverse=True)
         spellings = [f" {tokens.types[number]}" for number in used.tolist()]
         encodings = self._tokenizer.encode_batch_fast(spellings, add_special_tokens=False)

@@ -53,6 +53,12 @@ def best_precision(device: torch.device) -> Precision:
     return "bfloat16" if has_bfloat16(device) else "float32"
 
 
+def arithmetic(precision: Precision, device: torch.device) -> tuple[object, ...]:
+    """What decides how results are rounded."""
+    hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else torch.backends.cpu.get_cpu_capability()
+    return precision, hardware, torch.__version__, precision == "int8" and _uses_vnni()
+
+
 def frozen_linear(weight: Tensor, bias: Tensor, precision: Precision, device: torch.device) -> Linear:
     """Maps float32 [tokens, inputs] to float32 [tokens, outputs]."""
     weight, bias = weight.float().to(device), bias.float().to(device)

@@ -15,12 +15,12 @@ from trigpoint.corpus.errors import TrigpointError
 from trigpoint.corpus.links import Links
 from trigpoint.corpus.tokens import Tokens
 from trigpoint.execution.shards import worker_count
+from trigpoint.formats.cache import cached, digest, packed
 from trigpoint.formats.files import companion
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.link_files import MANY_LINKS
 from trigpoint.formats.pharaoh import format_pharaoh
 from trigpoint.formats.stored import Arrays, prefixed, unprefixed
-from trigpoint.search.cache import cached, digest, packed
 from trigpoint.search.index import Index, Table
 from trigpoint.search.layers import WordLinks
 from trigpoint.search.scene import Line, Link, Scene

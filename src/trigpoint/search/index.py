@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from trigpoint.corpus.arrays import Ints, gather, offsets_of, owners
 from trigpoint.execution.progress import track
+from trigpoint.formats.cache import digest, keep, packed, recall, unpacked
 from trigpoint.formats.stored import Arrays, prefixed, unprefixed
-from trigpoint.search.cache import digest, keep, packed, recall, unpacked
 from trigpoint.search.sheet import Sheet
 
 Schema = Mapping[str, Mapping[str, type]]  # for each table, the type of each column; `str` is stored as a code

@@ -16,12 +16,12 @@ from trigpoint.corpus.parallel import Text
 from trigpoint.corpus.provenance import CHECKED, is_corrected
 from trigpoint.corpus.schemes import Scheme, scheme_of
 from trigpoint.corpus.sentence import BLANK, Sentence
+from trigpoint.formats.cache import digest
 from trigpoint.formats.conllu import format_sentence, parse_sentence
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.lean import format_tuple, parse_tuple
 from trigpoint.formats.pharaoh import parse_links
 from trigpoint.formats.tree_files import read_tuples
-from trigpoint.search.cache import digest
 from trigpoint.search.index import Index, Record, Schema
 from trigpoint.search.scene import Link
 from trigpoint.search.sheet import Sheet

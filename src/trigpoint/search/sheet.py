@@ -13,9 +13,9 @@ from typing import IO
 import numpy as np
 
 from trigpoint.corpus.errors import TrigpointError
+from trigpoint.formats.cache import cached, digest
 from trigpoint.formats.files import open_bytes, read_lines
 from trigpoint.formats.stored import Arrays
-from trigpoint.search.cache import cached, digest
 from trigpoint.search.journal import Change, pending
 
 Signature = tuple[int, int, int] | None  # none for a file that does not exist

@@ -10,10 +10,10 @@ from trigpoint.corpus.joining import joined_rows
 from trigpoint.corpus.provenance import is_corrected
 from trigpoint.corpus.rows import merged
 from trigpoint.corpus.sentence import Row
+from trigpoint.formats.cache import cached, digest, packed, unpacked
 from trigpoint.formats.files import companion
 from trigpoint.formats.inputs import Input
 from trigpoint.formats.stored import Arrays, prefixed
-from trigpoint.search.cache import cached, digest, packed, unpacked
 from trigpoint.search.collection import Collection, Settings
 from trigpoint.search.index import Index, Table
 from trigpoint.search.layers import Sentences

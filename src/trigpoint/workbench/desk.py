@@ -10,7 +10,7 @@ import numpy as np
 
 from trigpoint.corpus.arrays import Ints
 from trigpoint.corpus.errors import TrigpointError
-from trigpoint.search.cache import digest
+from trigpoint.formats.cache import digest
 from trigpoint.search.collection import Collection
 from trigpoint.search.concordance import Concordance
 from trigpoint.search.drawing import svg_of

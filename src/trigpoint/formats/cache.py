@@ -15,9 +15,9 @@ from trigpoint.corpus.errors import TrigpointError
 from trigpoint.formats.files import staged
 from trigpoint.formats.stored import Arrays
 
-LEAST_ROWS = 5_000  # fewer are indexed in a moment, and leave nothing behind
+LEAST_ROWS = 5_000  # fewer are made in a moment, and leave nothing behind
+MOST_BYTES = 4 << 30
 _VERSION = 1
-_MOST_BYTES = 4 << 30
 
 
 def digest(*parts: bytes) -> int:
@@ -54,7 +54,7 @@ def keep(name: object, arrays: Arrays, rows: int) -> None:
         total = 0
         for other in sorted(path.parent.glob("*.safetensors"), key=lambda one: -one.stat().st_mtime):
             total += other.stat().st_size
-            if total > _MOST_BYTES and other != path:
+            if total > MOST_BYTES and other != path:
                 other.unlink()
 
 
