@@ -15,6 +15,7 @@ from trigpoint.execution.shards import worker_count
 from trigpoint.formats.conllu import read_conllu
 from trigpoint.formats.documents import documents_in
 from trigpoint.formats.files import read_lines
+from trigpoint.models.encoder_files import encoder_folder
 
 _TIMED_SENTENCES = 400
 
@@ -122,11 +123,11 @@ def kept_states(options):
     """`project` on those tuples twice, the second time from the states that the first has kept."""
     sources = [part for code in ("de", "en") for part in ("-s", f"{code}={pud(options, code)}")]
     inputs, outputs = [*sources, "-t", bare(options, "fr")], [options.scratch / name for name in ("first", "again")]
+    encoder = encoder_folder(options.encoder)  # found first, since $XDG_CACHE_HOME moves the downloads too
     for method in ("consensus", "learn"):
         with TemporaryDirectory() as cache, patch.dict(os.environ, XDG_CACHE_HOME=cache, TRIGPOINT_KEEP_STATES="1"):
             first, again = (
-                command("project", *inputs, "-o", path, "--method", method, "--encoder", options.encoder)
-                for path in outputs
+                command("project", *inputs, "-o", path, "--method", method, "--encoder", encoder) for path in outputs
             )
             megabytes = sum(path.stat().st_size for path in Path(cache).rglob("*")) >> 20
         report(method, first=first, again=again, megabytes=megabytes, same_output=filecmp.cmp(*outputs, shallow=False))
